@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(mulbul VERSION 0.0.1 LANGUAGES CXX
+        DESCRIPTION "Where rain stands, and who gets out before fire or flood arrives")
+
+option(MULBUL_TESTS "Build the tests" OFF)
+option(MULBUL_BENCH "Build the benchmarks" OFF)
+option(MULBUL_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# A fused multiply-add rounds once, so results would depend on the processor.
+add_compile_options(-ffp-contract=off -fno-semantic-interposition
+                    -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${MULBUL_WERROR}>:-Werror>)
+
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+add_subdirectory(src)
+add_subdirectory(io)
+add_subdirectory(cli)
+
+if(MULBUL_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()
+if(MULBUL_BENCH)
+  add_subdirectory(bench)
+endif()
