@@ -1,0 +1,19 @@
+// The options that every command takes.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <string_view>
+
+namespace mulbul::cli {
+
+struct CommonOptions {
+  unsigned threads = 0;  ///< 0 is one for each core.
+  bool json = false;
+  bool quiet = false;
+
+  void add_to(CLI::App& command);
+  /// Tells the user of something that they may not expect, unless `quiet`.
+  void note(std::string_view message) const;
+};
+
+}  // namespace mulbul::cli

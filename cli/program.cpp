@@ -1,0 +1,65 @@
+#include "cli/program.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <new>
+#include <sstream>
+
+#include "cli/console.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::cli {
+namespace {
+
+constexpr int kBadInput = 2;
+constexpr int kFailed = 3;
+
+constexpr const char* kExamples = R"(Examples:
+  mulbul fire examples/office.txt        seconds to get out of each building
+  echo '[3,0,1,4]' | mulbul rain         water held between the columns
+
+Run "mulbul COMMAND --help" for a command's inputs and options.)";
+
+int parse_and_run(CLI::App& app, int argc, char** argv) {
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    print_result(text.str());
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    const auto commands = app.get_subcommands();
+    print_message(fmt::format("{}; see \"mulbul {}--help\"", error.what(),
+                              commands.empty() ? "" : commands[0]->get_name() + " "));
+    return kBadInput;
+  }
+  if (!app.get_subcommands().empty()) return 0;
+  print_message("name a command\n\n" + app.help());
+  return kBadInput;
+}
+
+}  // namespace
+
+int run_program(int argc, char** argv, const std::function<void(CLI::App&)>& add_commands) {
+  try {
+    CLI::App app("Where rain stands, and who gets out before fire or flood arrives.", "mulbul");
+    app.set_version_flag("--version", "mulbul " MULBUL_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer(kExamples);
+    add_commands(app);
+    return parse_and_run(app, argc, argv);
+  } catch (const InputError& error) {
+    print_message(error.what());
+    return kBadInput;
+  } catch (const std::bad_alloc&) {
+    print_message("out of memory");
+  } catch (const std::exception& error) {
+    print_message(error.what());
+  }
+  return kFailed;
+}
+
+}  // namespace mulbul::cli

@@ -1,0 +1,8 @@
+# Built for the tests, as C++11 so that any judge takes them.
+foreach(problem fire rain)
+  add_executable(judge_${problem} judge/${problem}.cpp)
+  set_target_properties(judge_${problem} PROPERTIES CXX_STANDARD 11)
+endforeach()
+
+add_executable(library_example library.cpp)
+target_link_libraries(library_example PRIVATE mulbul::text)

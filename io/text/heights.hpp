@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "io/text/text_input.hpp"
+
+namespace mulbul::text {
+
+inline constexpr std::size_t kMaxHeights = 250'000'000;
+
+/// The input of `rain`.
+struct Heights {
+  std::vector<std::int64_t> values;
+  std::size_t line = 1;            ///< Where they start.
+  std::vector<std::string> notes;  ///< What the user may not have meant.
+};
+
+/// Reads "H W" and W heights, or a bare list: in brackets, on one line, or one number a line.
+/// Throws `InputError` for anything else.
+Heights read_heights(TextInput& input);
+
+}  // namespace mulbul::text

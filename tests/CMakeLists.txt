@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+add_executable(unit_tests
+  fire_test.cpp
+  plan_text_test.cpp
+  rain_test.cpp)
+target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(unit_tests PRIVATE -O1)
+target_link_libraries(unit_tests PRIVATE mulbul::text hwy::hwy GTest::gtest_main rapidcheck)
+
+include(GoogleTest)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+
+# The system's Python is the one that sees the distribution's pytest.
+find_program(MULBUL_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(file ${command_tests})
+  cmake_path(GET file STEM name)
+  add_test(NAME cli.${name} COMMAND ${MULBUL_PYTHON} -m pytest -q -rs -p no:cacheprovider ${file})
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "MULBUL_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()
