@@ -1,0 +1,6 @@
+add_executable(fire_queue fire_queue.cpp)
+
+# The plain sum and the other baselines get every instruction that this processor has.
+add_library(bench_kernels MODULE kernels.cpp)
+target_compile_options(bench_kernels PRIVATE -march=native)
+target_link_libraries(bench_kernels PRIVATE mulbul)

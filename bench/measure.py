@@ -1,0 +1,68 @@
+"""Timing and tables for the benchmarks."""
+
+import ctypes
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+BENCH = Path(__file__).resolve().parent
+BUILD = BENCH.parent / "build/release"
+MULBUL = BUILD / "bin/mulbul"
+SCRATCH = BENCH.parent / "build/bench-inputs"
+SCRATCH.mkdir(parents=True, exist_ok=True)
+
+
+def kernels() -> ctypes.CDLL:
+    return ctypes.CDLL(str(BUILD / "bench/libbench_kernels.so"))
+
+
+def race(
+    entrants: Mapping[str, Callable[[], Any]], rounds: int, patience: float = 4.0
+) -> tuple[dict[str, float], dict[str, Any]]:
+    """Each entrant's median seconds, and its last result.
+
+    They take turns, so that a machine whose speed drifts slows all alike. One that has used
+    `patience` seconds sits out the remaining rounds.
+    """
+    times: dict[str, list[float]] = {name: [] for name in entrants}
+    results: dict[str, Any] = {}
+    for _ in range(rounds):
+        for name, entrant in entrants.items():
+            if sum(times[name]) < patience:
+                results.pop(name, None)
+                start = time.perf_counter()
+                results[name] = entrant()
+                times[name].append(time.perf_counter() - start)
+    return {name: statistics.median(taken) for name, taken in times.items()}, results
+
+
+def output_of(*command: object, stdin: Path = Path("/dev/null")) -> bytes:
+    with stdin.open("rb") as file:
+        return subprocess.run(
+            [str(word) for word in command], stdin=file, stdout=subprocess.PIPE, check=True
+        ).stdout
+
+
+def peak_megabytes(*command: object) -> float:
+    """The peak resident memory of the largest process that `command` runs."""
+    report = SCRATCH / "peak"
+    output_of("time", "--format=%M", f"--output={report}", *command)
+    return int(report.read_text()) * 1024 / 1e6
+
+
+def agree(what: str, same: bool) -> None:
+    if not same:
+        raise SystemExit(f"the answers differ: {what}")
+
+
+def heading(*columns: str) -> None:
+    print()
+    row(columns)
+    row(["---"] + ["--:"] * (len(columns) - 1))
+
+
+def row(cells: Iterable[str]) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
