@@ -14,10 +14,17 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # A fused multiply-add rounds once, so results would depend on the processor.
 add_compile_options(-ffp-contract=off -fno-semantic-interposition
                     -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${MULBUL_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # GCC 12 sees overlaps in std::string that are not there
+endif()
 
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
+find_package(GDAL 3.6)
+if(NOT GDAL_FOUND)
+  message(WARNING "GDAL 3.6 or later was not found, so only fire and rain are built.")
+endif()
 
 add_subdirectory(src)
 add_subdirectory(io)

@@ -1,10 +1,12 @@
 """Timing and tables for the benchmarks."""
 
 import ctypes
+import os
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,21 @@ BUILD = BENCH.parent / "build/release"
 MULBUL = BUILD / "bin/mulbul"
 SCRATCH = BENCH.parent / "build/bench-inputs"
 SCRATCH.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Hides what a peer prints, from Python or from C++."""
+    saved = os.dup(1), os.dup(2)
+    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            for stream, original in enumerate(saved, start=1):
+                os.dup2(original, stream)
+                os.close(original)
 
 
 def kernels() -> ctypes.CDLL:

@@ -5,10 +5,22 @@ add_library(mulbul_cli STATIC console.cpp options.cpp program.cpp)
 target_include_directories(mulbul_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(mulbul_cli PRIVATE MULBUL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mulbul_cli PUBLIC mulbul::text CLI11::CLI11 fmt::fmt TBB::tbb)
-# Nothing here is hot, and CLI11 is slow to optimise.
+# The hot loops are all in src and io, and CLI11 is slow to optimise.
 target_compile_options(mulbul_cli PUBLIC -O1)
 
 add_executable(mulbul_program main.cpp fire.cpp rain.cpp)
 target_link_libraries(mulbul_program PRIVATE mulbul_cli)
 set_target_properties(mulbul_program PROPERTIES
   OUTPUT_NAME mulbul RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(GDAL_FOUND)
+  find_package(nlohmann_json REQUIRED)
+  add_executable(mulbul_maps_program maps_main.cpp fill.cpp
+    maps/job.cpp
+    maps/map_options.cpp
+    maps/progress_bar.cpp
+    maps/terrain.cpp)
+  target_link_libraries(mulbul_maps_program PRIVATE mulbul_cli mulbul_maps nlohmann_json::nlohmann_json)
+  set_target_properties(mulbul_maps_program PROPERTIES
+    OUTPUT_NAME mulbul-maps RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/mulbul)
+endif()

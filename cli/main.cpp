@@ -1,9 +1,37 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <string_view>
+#include <system_error>
+
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
 
+namespace {
+
+[[noreturn]] void hand_over_to_maps(char** argv) {
+  const auto folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const auto program = (folder / "../libexec/mulbul/mulbul-maps").lexically_normal();
+  ::execv(program.c_str(), argv);
+  throw std::system_error(
+      errno, std::generic_category(),
+      fmt::format("{} needs a build with GDAL, which makes {}", argv[1], program.string()));
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
-  return mulbul::cli::run_program(argc, argv, [](CLI::App& app) {
-    mulbul::cli::add_fire(app);
-    mulbul::cli::add_rain(app);
+  using namespace mulbul::cli;
+  return run_program(argc, argv, [&](CLI::App& app) {
+    add_fire(app);
+    add_rain(app);
+    for (const MapCommand& command : kMapCommands) {
+      if (argc > 1 && std::string_view(argv[1]) == command.name) hand_over_to_maps(argv);
+      app.add_subcommand(command.name, command.summary)->callback([command] {
+        throw CLI::ValidationError(fmt::format("{} must be the first argument", command.name));
+      });
+    }
   });
 }

@@ -19,6 +19,7 @@ constexpr int kFailed = 3;
 constexpr const char* kExamples = R"(Examples:
   mulbul fire examples/office.txt        seconds to get out of each building
   echo '[3,0,1,4]' | mulbul rain         water held between the columns
+  mulbul fill dem.tif filled.tif --depth depth.tif
 
 Run "mulbul COMMAND --help" for a command's inputs and options.)";
 

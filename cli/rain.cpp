@@ -16,7 +16,8 @@ namespace {
 
 constexpr const char* kHelp =
     R"(The input is "H W" and then W heights, as in BOJ 14719, or a bare list: in
-brackets, on one line, or one number a line. Heights are whole numbers.
+brackets, on one line, or one number a line. Heights are whole numbers. A nested
+list, such as [[3,3,3],[3,1,3],[3,3,3]], is a terrain that drains at its edges.
 
 Examples:
   mulbul rain examples/skyline.txt
@@ -34,7 +35,11 @@ void run(const Arguments& arguments) {
   for (const std::string& note : heights.notes) arguments.common.note(note);
   std::int64_t water = 0;
   try {
-    water = rain(heights.values);
+    const std::size_t columns = heights.columns.value_or(0);
+    water = columns == 0
+                ? rain(heights.values)
+                : rain(GridView(heights.values.data(), heights.values.size() / columns, columns),
+                       {.threads = arguments.common.threads});
   } catch (const InputError& error) {
     input.fail(heights.line, error.what());
   }

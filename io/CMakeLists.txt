@@ -7,8 +7,31 @@ add_library(mulbul_text STATIC
   text/pack_row.cpp
   text/plan_builder.cpp
   text/plan_reader.cpp
+  text/quantity.cpp
+  text/table.cpp
   text/text_input.cpp)
 add_library(mulbul::text ALIAS mulbul_text)
 target_include_directories(mulbul_text PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(mulbul_text SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_link_libraries(mulbul_text PUBLIC mulbul PRIVATE fmt::fmt hwy::hwy)
+
+if(GDAL_FOUND)
+  add_library(mulbul_maps STATIC
+    draw/canvas.cpp
+    draw/map_picture.cpp
+    draw/water_picture.cpp
+    files/memory.cpp
+    files/outputs.cpp
+    gis/burn.cpp
+    gis/features.cpp
+    gis/frame.cpp
+    gis/gdal.cpp
+    gis/open.cpp
+    gis/places.cpp
+    gis/raster_file.cpp
+    gis/raster_writer.cpp
+    gis/text_grids.cpp
+    gis/warp.cpp)
+  target_include_directories(mulbul_maps PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(mulbul_maps PUBLIC mulbul::text PRIVATE fmt::fmt GDAL::GDAL)
+endif()

@@ -3,8 +3,22 @@ add_library(mulbul STATIC
   fire/fire.cpp
   fire/passage_search.cpp
   fire/ways.cpp
-  water/rain.cpp)
+  grid/allocate.cpp
+  grid/cell_sizes.cpp
+  grid/regions.cpp
+  grid/workers.cpp
+  sweep/passes.cpp
+  sweep/scheduler.cpp
+  water/drainage.cpp
+  water/fill.cpp
+  water/fill_summary.cpp
+  water/fill_with_slope.cpp
+  water/rain.cpp
+  water/rain_on_grid.cpp)
 add_library(mulbul::mulbul ALIAS mulbul)
 target_compile_features(mulbul PUBLIC cxx_std_20)
 target_include_directories(mulbul PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR})
+# The sweeps hold a row as an array of vectors, which vectors of no fixed size cannot be.
+target_compile_definitions(mulbul PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 target_link_libraries(mulbul PRIVATE fmt::fmt hwy::hwy TBB::tbb)

@@ -2,7 +2,9 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
+  fill_test.cpp
   fire_test.cpp
+  grid_test.cpp
   plan_text_test.cpp
   rain_test.cpp)
 target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR})

@@ -5,8 +5,14 @@
 #include <rapidcheck/gtest.h>
 
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <random>
+#include <thread>
+#include <vector>
+
+#include "mulbul/execution.hpp"
+#include "mulbul/grid.hpp"
 
 namespace mulbul::test {
 
@@ -22,6 +28,51 @@ void on_every_target(const Body& body) {
     SCOPED_TRACE(hwy::TargetName(target));
     body();
   }
+}
+
+/// Real threads, however few the cores, and ones that ThreadSanitizer can see into.
+inline Execution on_threads(unsigned threads) {
+  return {.threads = threads,
+          .launch = [](unsigned count, const std::function<void(unsigned)>& work) {
+            std::vector<std::jthread> others;
+            for (unsigned worker = 1; worker < count; ++worker) others.emplace_back(work, worker);
+            work(0);
+          }};
+}
+
+/// Runs `body(execution)` on each SIMD target with one thread, and on the best with 2 and 8.
+template <class Body>
+void in_every_way(const Body& body) {
+  on_every_target([&] { body(on_threads(1)); });
+  body(on_threads(2));
+  body(on_threads(8));
+}
+
+template <class T>
+Grid<T> grid_of(std::initializer_list<std::initializer_list<T>> rows) {
+  Grid<T> grid(rows.size(), rows.begin()->size());
+  T* cell = grid.data();
+  for (const auto& row : rows) cell = std::copy(row.begin(), row.end(), cell);
+  return grid;
+}
+
+/// `row` between two rows of `rim`.
+template <class T>
+Grid<T> between(T rim, const std::vector<T>& row) {
+  Grid<T> grid(3, row.size(), rim);
+  std::copy(row.begin(), row.end(), grid.row(1).begin());
+  return grid;
+}
+
+template <class T>
+std::vector<T> row_of(const Grid<T>& grid, std::size_t row = 1) {
+  return {grid.row(row).begin(), grid.row(row).end()};
+}
+
+template <class T>
+bool same_bits(const Grid<T>& a, const Grid<T>& b) {
+  return a.rows() == b.rows() && a.columns() == b.columns() &&
+         std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0;
 }
 
 /// Makes a whole input from the one seed that a property is given, and reports if it fails.

@@ -31,6 +31,10 @@ class BitGrid {
     return {words_.data() + index * row_words_, row_words_};
   }
 
+  [[nodiscard]] bool empty() const { return words_.empty(); }
+  [[nodiscard]] std::span<std::uint64_t> words() { return words_; }
+  [[nodiscard]] std::span<const std::uint64_t> words() const { return words_; }
+
   /// Appends a row of 0s and returns it.
   std::span<std::uint64_t> add_row() {
     words_.resize(words_.size() + row_words_);

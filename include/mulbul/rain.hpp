@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <span>
 
+#include "mulbul/execution.hpp"
+#include "mulbul/grid.hpp"
+
 namespace mulbul {
 
 /// The water held by a row of columns, each one unit wide. Above a column stands
@@ -11,5 +14,10 @@ namespace mulbul {
 /// Heights may be negative. Time is linear in the columns. Throws `InputError` if the total does
 /// not fit the result.
 [[nodiscard]] std::int64_t rain(std::span<const std::int64_t> heights);
+
+/// The water held by a terrain of unit cubes, which drains at its edges and flows between four
+/// neighbours. Time is n log n in the cells. Throws `InputError` if the total does not fit.
+[[nodiscard]] std::int64_t rain(GridView<const std::int64_t> heights,
+                                const Execution& execution = {});
 
 }  // namespace mulbul

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <utf8.h>
 
+#include <algorithm>
+#include <charconv>
+
 namespace mulbul::text {
 namespace {
 
@@ -44,18 +47,55 @@ std::string describe_character(std::string_view text) {
   return fmt::format("'{}' (U+{:04X})", character, code);
 }
 
+std::string_view find_unprintable(std::string_view text) {
+  while (!text.empty()) {
+    const std::string_view character = first_character(text);
+    if (character.empty() || (character != "\t" && is_control(code_of(character))) ||
+        is_invisible(code_of(character))) {
+      break;
+    }
+    text.remove_prefix(character.size());
+  }
+  return text;
+}
+
+std::string_view find_not_utf8(std::string_view text) {
+  return {utf8::find_invalid(text.begin(), text.end()), text.end()};
+}
+
 std::string describe_text(std::string_view text) {
   constexpr std::size_t kMostShown = 30;
   std::size_t shown = 0;
   for (std::size_t count = 0; shown < text.size() && count < kMostShown; ++count) {
-    const std::string_view character = first_character(text.substr(shown));
-    if (character.empty() || (character != "\t" && is_control(code_of(character))) ||
-        is_invisible(code_of(character))) {
-      return describe_character(text.substr(shown));
-    }
-    shown += character.size();
+    shown += std::max<std::size_t>(1, first_character(text.substr(shown)).size());
   }
+  const std::string_view odd = find_unprintable(text.substr(0, shown));
+  if (!odd.empty()) return describe_character(odd);
   return fmt::format("\"{}{}\"", text.substr(0, shown), shown < text.size() ? "…" : "");
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::optional<double> to_number(std::string_view text) {
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end()) return std::nullopt;
+  return number;
+}
+
+std::string listed(const std::vector<std::string>& items) {
+  constexpr std::size_t kMostListed = 10;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(items.size(), kMostListed); ++i)
+    list += (i > 0 ? "; " : "") + items[i];
+  return items.size() > kMostListed
+             ? fmt::format("{}; and {} more", list, items.size() - kMostListed)
+             : list;
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

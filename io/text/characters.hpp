@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace mulbul::text {
 
@@ -17,12 +19,26 @@ constexpr std::string_view trim(std::string_view text) {
   return text;
 }
 
+/// Of ASCII letters only.
+std::string lower_case(std::string_view text);
+
+/// The number that all of `text` spells, with a decimal point. "nan" and "inf" are numbers here.
+std::optional<double> to_number(std::string_view text);
+
+/// The rest of `text` from its first byte that is not UTF-8; empty if there is none.
+std::string_view find_not_utf8(std::string_view text);
+/// The same, stopping also at control characters and invisible ones.
+std::string_view find_unprintable(std::string_view text);
+
 /// Names the character that `text` starts with: "'x'", "'＃' (U+FF03)", or a byte that is not
 /// UTF-8.
 std::string describe_character(std::string_view text);
 
 /// The start of `text` in quotes or, if it has a character that would not show, that character.
 std::string describe_text(std::string_view text);
+
+/// The first few items, and how many more there are.
+std::string listed(const std::vector<std::string>& items);
 
 /// "1 row", "2 rows".
 std::string counted(std::size_t count, std::string_view noun);

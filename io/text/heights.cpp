@@ -51,11 +51,36 @@ class HeightsReader {
 
   void read_brackets() {
     scanner_.take();
-    scanner_.take_list(values(), true);
+    if (scanner_.peek_past_lines() == '[') {
+      read_rows();
+    } else {
+      scanner_.take_list(values(), true);
+    }
     take_closing_bracket();
     if (scanner_.peek_past_lines() != NumberScanner::kEnd) {
       scanner_.fail(fmt::format("expected nothing after the list's closing ], but found {}",
                                 scanner_.describe_next()));
+    }
+  }
+
+  void read_rows() {
+    for (std::size_t row = 1;
+         scanner_.peek_past_lines() != ']' && scanner_.peek() != NumberScanner::kEnd; ++row) {
+      if (scanner_.peek() != '[') {
+        scanner_.fail(
+            fmt::format("expected a row in brackets, but found {}", scanner_.describe_next()));
+      }
+      scanner_.take();
+      const std::size_t before = values().size();
+      scanner_.take_list(values(), true);
+      const std::size_t count = values().size() - before;
+      take_closing_bracket();
+      if (count != heights_.columns.value_or(count)) {
+        scanner_.fail(fmt::format("row {} has {}, but row 1 has {}", row, counted(count, "height"),
+                                  *heights_.columns));
+      }
+      heights_.columns = count;
+      if (scanner_.peek_past_lines() == ',') scanner_.take();
     }
   }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <optional>
 
 #include "io/text/characters.hpp"
@@ -13,6 +14,7 @@ namespace mulbul::text {
 namespace {
 
 constexpr std::size_t kLongestNumber = 64;
+constexpr int kLargestExponent = 18;
 
 bool ends_number(char c) { return is_blank(c) || c == '\n' || c == ',' || c == ';' || c == ']'; }
 
@@ -27,13 +29,14 @@ std::optional<std::int64_t> exported_number(std::string_view word) {
     const std::string_view power =
         word.substr(mark + (word.substr(mark + 1).starts_with('+') ? 2 : 1));
     const auto [end, error] = std::from_chars(power.begin(), power.end(), exponent);
-    if (error != std::errc{} || end != power.end() || exponent < 0 || exponent > 18)
+    if (error != std::errc{} || end != power.end() || exponent < 0 || exponent > kLargestExponent)
       return std::nullopt;
   }
   const std::size_t point = std::min(word.find('.'), mark);
   std::string fraction(word.substr(point, mark - point).substr(point < mark ? 1 : 0));
   // In much of the world 3.000 is three thousand.
-  if (point == 0 || (mark == word.size() && fraction.size() == 3)) return std::nullopt;
+  if (point == 0 || !is_digit(word[point - 1]) || (mark == word.size() && fraction.size() == 3))
+    return std::nullopt;
   if (fraction.find_first_not_of('0', exponent) != std::string::npos) return std::nullopt;
   fraction.resize(exponent, '0');
   const std::string digits = std::string(word.substr(0, point)) + fraction;
@@ -41,6 +44,24 @@ std::optional<std::int64_t> exported_number(std::string_view word) {
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (error != std::errc{} || end != digits.data() + digits.size()) return std::nullopt;
   return value;
+}
+
+std::string why_not_whole(std::string_view word) {
+  constexpr double kPast64Bits = 0x1p63;
+  const std::string shown = describe_text(word);
+  const std::optional<double> number = to_number(word);
+  if (number && std::isfinite(*number) && std::abs(*number) >= kPast64Bits) {
+    return fmt::format("{} does not fit in 64 bits", shown);
+  }
+  std::string_view hint;
+  if (word.front() == '[' || word.front() == ']') {
+    hint = "; a list in brackets must be the whole input";
+  } else if (std::ranges::none_of(word, is_digit)) {
+    hint = "; the input may hold no title, label or missing value";
+  } else if (number && word.size() > 4 && word[word.size() - 4] == '.') {
+    hint = "; its point could mark decimals or thousands, so write it without";
+  }
+  return fmt::format("expected a whole number, but found {}{}", shown, hint);
 }
 
 std::string_view name_of(int separator) {
@@ -91,16 +112,11 @@ std::int64_t NumberScanner::take_number() {
   const auto [end, error] = std::from_chars(ahead.begin(), ahead.end(), value);
   const std::string_view word{
       ahead.begin(), std::find_if(std::max(end, ahead.begin() + 1), ahead.end(), ends_number)};
-  if (error == std::errc::result_out_of_range) {
-    fail(fmt::format("{} does not fit in 64 bits", describe_text(word)));
-  }
   if (error != std::errc{} || end != word.end() || word.size() == kLongestNumber) {
     const std::optional<std::int64_t> exported =
         word.size() < kLongestNumber ? exported_number(word) : std::nullopt;
     if (!exported) {
-      const bool wordy = std::ranges::none_of(word, is_digit);
-      fail(fmt::format("expected a whole number, but found {}{}", describe_text(word),
-                       wordy ? "; the input may hold no title, label or missing value" : ""));
+      fail(why_not_whole(word));
     }
     value = *exported;
   }
@@ -138,12 +154,17 @@ void NumberScanner::take_list(std::vector<std::int64_t>& values, bool bracketed)
     if (values.size() == kMaxHeights) {
       fail(fmt::format("the list is past the limit of {} heights", kMaxHeights));
     }
-    if (mark == ',' && !bracketed) {
+    if (mark == ',') {
       const std::string_view ahead = input_.peek(4).substr(0, 4);
+      const bool grouping = !spaced && values.back() != 0 &&
+                            std::abs(static_cast<double>(values.back())) < 1000 &&
+                            std::ranges::find_if_not(ahead, is_digit) - ahead.begin() == 3;
       spaced_comma |= spaced;
-      grouping_comma |= !spaced && std::ranges::find_if_not(ahead, is_digit) - ahead.begin() == 3;
-      if (spaced_comma && grouping_comma) {
-        fail("some commas look like thousands marks; write 1000, not 1,000, and space all alike");
+      grouping_comma |= grouping;
+      if ((spaced_comma && grouping_comma) || (grouping && ahead[0] == '0')) {
+        fail(
+            "a comma here could be a thousands mark; write 1000 for 1,000, and put a space after "
+            "every comma or after none");
       }
     }
     values.push_back(take_number());

@@ -29,15 +29,23 @@ void PlanBuilder::fail(std::size_t line, std::string_view message) const {
   input_.fail(line, fmt::format("case {}{}", case_number_, message));
 }
 
-/// Only a space between every two cells is dropped: a lone one may stand for a cell.
+/// A lone space may stand for a cell, so spaces are dropped only if each two cells have one
+/// between.
 std::string_view PlanBuilder::without_spaces(std::string_view row) {
   if (row.size() < 3 || !is_space(row[1])) return row;
   unspaced_.clear();
   for (std::size_t i = 0; i < row.size(); ++i) {
     if (is_space(row[i])) continue;
-    if (i > 0 && !is_space(row[i - 1])) return row;
+    const bool continues_character = (static_cast<unsigned char>(row[i]) & 0xC0U) == 0x80;
+    if (i > 0 && !is_space(row[i - 1]) && !continues_character) {
+      fail(input_.last_line(), fmt::format(", row {} has spaces between some cells but not all; "
+                                           "floor is \".\", never a space",
+                                           last_.number + 1));
+    }
     unspaced_ += row[i];
   }
+  if (row.size() == first_.cells && unspaced_.size() != first_.cells)
+    return row;  // spaces as floor
   return unspaced_;
 }
 

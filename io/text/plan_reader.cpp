@@ -38,9 +38,9 @@ bool could_be_row(std::string_view line) {
 }
 
 /// A header, perhaps mistyped, rather than a row with a digit in it.
-bool ends_case(std::string_view line) {
-  return is_digit(line.front()) &&
-         !(could_be_row(line) && line.find_first_of(".#") != std::string_view::npos);
+bool is_like_header(std::string_view line) {
+  return is_digit(line.front()) && line.find_first_of("#@*JF") == std::string_view::npos &&
+         !(could_be_row(line) && line.find('.') != std::string_view::npos);
 }
 
 }  // namespace
@@ -59,7 +59,10 @@ void PlanReader::read_start() {
     }
     advance();
   } else if (numbers.size() != 2) {
-    if (ends_case(*line_) || !could_be_row(*line_) || line_->find('\r') != std::string_view::npos) {
+    if (const std::string_view odd = find_unprintable(*line_); !odd.empty()) {
+      input_.fail(input_.last_line(), fmt::format("found {}", describe_character(odd)));
+    }
+    if (is_like_header(*line_) || !could_be_row(*line_)) {
       input_.fail(input_.last_line(),
                   fmt::format("expected a case count, a header of two numbers or a row of the "
                               "plan, but found {}; nothing may come before them, not even a title",
@@ -99,13 +102,15 @@ std::optional<Plan> PlanReader::next() {
   }
   ++cases_;
   std::optional<Header> header;
-  if (!bare_ || cases_ > 1) {
+  if (!bare_) {
     header = read_header();
     advance();
   }
   PlanBuilder builder(input_, cases_, header, alphabet_);
-  for (; line_ && !ends_case(*line_); advance()) {
-    if (builder.is_complete() && !could_be_row(*line_)) break;
+  for (; line_; advance()) {
+    const bool complete = builder.is_complete();
+    if (!bare_ && is_like_header(*line_) && (complete || numbers_in(*line_).size() == 2)) break;
+    if (complete && !could_be_row(*line_)) break;
     builder.add_row(*line_);
   }
   return builder.finish();

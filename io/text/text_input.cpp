@@ -53,7 +53,8 @@ TextInput::~TextInput() {
 
 void TextInput::skip_byte_order_mark() {
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  if (peek(kMark.size()).starts_with(kMark)) skip(kMark.size());
+  marked_ = peek(kMark.size()).starts_with(kMark);
+  if (marked_) skip(kMark.size());
 }
 
 bool TextInput::read_more() {
@@ -74,6 +75,11 @@ bool TextInput::read_more() {
 }
 
 std::optional<std::string_view> TextInput::next_line(std::size_t longest) {
+  const auto line = next_untrimmed_line(longest);
+  return line ? std::optional(trim(*line)) : std::nullopt;
+}
+
+std::optional<std::string_view> TextInput::next_untrimmed_line(std::size_t longest) {
   while (!peek(1).empty()) {
     std::size_t length = 0;
     for (std::size_t searched = 0;;) {
@@ -85,10 +91,11 @@ std::optional<std::string_view> TextInput::next_line(std::size_t longest) {
       if (length < ahead.size() || length == searched) break;
       searched = length;
     }
-    const std::string_view line = trim({buffer_.data() + start_, length});
+    std::string_view line{buffer_.data() + start_, length};
+    while (line.ends_with('\r')) line.remove_suffix(1);
     start_ = std::min(start_ + length + 1, end_);
     ++lines_ended_;
-    if (!line.empty()) {
+    if (!trim(line).empty()) {
       last_line_ = lines_ended_;
       return line;
     }

@@ -22,6 +22,8 @@ class TextInput {
 
   /// The next line that is not blank, trimmed. It is valid until the next call.
   std::optional<std::string_view> next_line(std::size_t longest);
+  /// The same with its blanks, where a tab may part fields.
+  std::optional<std::string_view> next_untrimmed_line(std::size_t longest);
 
   /// At least `count` of the coming bytes, or as many as are left. Takes none of them.
   std::string_view peek(std::size_t count) {
@@ -37,6 +39,7 @@ class TextInput {
     ++lines_ended_;
   }
 
+  [[nodiscard]] bool had_byte_order_mark() const { return marked_; }
   /// Whether reading may wait on someone else, as from a pipe or a terminal.
   [[nodiscard]] bool may_wait() const { return may_wait_; }
   /// The number, from 1, of the last line from `next_line`.
@@ -55,6 +58,7 @@ class TextInput {
   std::string name_;
   int file_ = -1;
   bool may_wait_ = false;
+  bool marked_ = false;
   bool ended_ = false;
   std::vector<char> buffer_;
   std::size_t start_ = 0;

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstring>
 #include <vector>
 
 #include "src/fire/searches.hpp"
 #include "src/fire/ways.hpp"
+#include "src/grid/regions.hpp"
 
 namespace mulbul::detail {
 namespace {
@@ -98,15 +98,7 @@ std::optional<std::int64_t> search_passages(const Plan& plan) {
   };
   std::vector<Runner> person{runner_at(plan.person)};
   std::vector<Runner> fire;
-  for (std::size_t row = 0; row < plan.burning.rows(); ++row) {
-    const auto words = plan.burning.row(row);
-    for (std::size_t word = 0; word < words.size(); ++word) {
-      for (std::uint64_t bits = words[word]; bits != 0; bits &= bits - 1) {
-        const auto bit = static_cast<std::size_t>(std::countr_zero(bits));
-        fire.push_back(runner_at({row, word * 64 + bit}));
-      }
-    }
-  }
+  for_each_cell(plan.burning, [&](Cell cell) { fire.push_back(runner_at(cell)); });
 
   Passages passages(plan.open);
   std::int64_t exits = count_exits(plan);

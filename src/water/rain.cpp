@@ -7,7 +7,7 @@
 #include <limits>
 #include <vector>
 
-#include "mulbul/error.hpp"
+#include "src/water/exact_water.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "src/water/rain.cpp"
@@ -49,6 +49,8 @@ HWY_EXPORT(sum_up);
 
 namespace {
 
+using detail::depth;
+
 constexpr std::size_t kRunLength = 1024;
 
 struct Run {
@@ -58,17 +60,10 @@ struct Run {
   std::uint64_t sum = 0;
 };
 
-/// Exact whatever the signs, for `level >= height`.
-std::uint64_t depth(std::int64_t level, std::int64_t height) {
-  return static_cast<std::uint64_t>(level) - static_cast<std::uint64_t>(height);
-}
-
 /// The water on one side of the highest column, gathered from that side's end inward.
 struct Side {
-  __extension__ using Wide = unsigned __int128;
-
   std::int64_t level = std::numeric_limits<std::int64_t>::min();
-  Wide water = 0;
+  detail::Water water = 0;
 
   template <class Iterator>
   void cross_columns(Iterator first, Iterator last) {
@@ -125,10 +120,7 @@ std::int64_t rain(std::span<const std::int64_t> heights) {
   }
   right.cross_columns(top->heights.rbegin(), std::make_reverse_iterator(peak));
 
-  if (left.water + right.water > std::numeric_limits<std::int64_t>::max()) {
-    throw InputError("the water held is more than 9223372036854775807, the most in 64 bits");
-  }
-  return static_cast<std::int64_t>(left.water + right.water);
+  return detail::total(left.water + right.water);
 }
 
 }  // namespace mulbul

@@ -4,9 +4,9 @@ import re
 import subprocess
 
 import pytest
-from program import BUILD, EXAMPLES, MULBUL, ROOT, answer, refusal
+from program import BUILD, EXAMPLES, MULBUL, ROOT, answer, refusal, run
 
-COMMANDS = ["fire", "rain"]
+COMMANDS = ["fire", "rain", "fill"]
 
 
 def test_version():
@@ -22,6 +22,12 @@ def test_help_has_an_example(command):
 @pytest.mark.parametrize("words", [[], ["smoke"], ["fire", "a", "b"], ["rain", "--threads", "0"]])
 def test_bad_usage_points_to_help(words):
     assert "--help" in refusal(*words)
+
+
+def test_the_puzzles_start_without_gdal():
+    loaded = run("rain", stdin="1", env=os.environ | {"LD_DEBUG": "libs"}).stderr
+    assert "libhwy" in loaded
+    assert "gdal" not in loaded
 
 
 def test_a_file_that_cannot_be_read_is_named(tmp_path):

@@ -1,0 +1,62 @@
+#include "cli/maps/job.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/console.hpp"
+
+namespace mulbul::cli {
+
+void Job::note(std::string_view message) {
+  bar_.clear();
+  options_.common.note(message);
+}
+
+Execution Job::execution(std::string stage) {
+  return {.threads = options_.common.threads,
+          .progress = [this, stage = std::move(stage)](double share) {
+            bar_.show(stage, share);
+            return true;  // Ctrl-C ends the process, and does not come through here
+          }};
+}
+
+gis::WriteOptions Job::writing(const files::fs::path& path) {
+  return {options_.compression, options_.common.threads,
+          [this, stage = "writing " + path.filename().string()](double share) {
+            bar_.show(stage, share);
+          }};
+}
+
+gis::RasterFile Job::open(const std::string& name, int band, std::optional<double> nodata) {
+  gis::RasterFile file(name, {band, nodata, options_.common.threads, notes(),
+                              [this](double share) { bar_.show("reading", share); }});
+  outputs_.protect(file.files());
+  return file;
+}
+
+gis::Places Job::read_places(const std::vector<std::string>& arguments, const gis::Frame& frame,
+                             gis::PlaceOptions how) {
+  how.note = notes();
+  gis::Places places = gis::read_places(arguments, frame, how);
+  outputs_.protect(places.files);
+  return places;
+}
+
+CellSizes Job::cell_sizes(const gis::Frame& frame, std::string_view name) {
+  return options_.cell_sizes ? *options_.cell_sizes : gis::cell_sizes(frame, name, notes());
+}
+
+void Job::finish(const Json& json, std::string_view text) {
+  outputs_.commit();
+  bar_.clear();
+  print_result(options_.common.json
+                   ? json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'
+                   : std::string(text));
+}
+
+std::string summary_line(std::string_view label, std::string_view value) {
+  return fmt::format("{:<13} {}\n", label, value);
+}
+
+}  // namespace mulbul::cli

@@ -1,0 +1,58 @@
+// The options that every map command takes.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+#include "io/gis/raster_writer.hpp"
+#include "io/text/quantity.hpp"
+#include "mulbul/cell_sizes.hpp"
+
+namespace mulbul::cli {
+
+struct MapOptions {
+  CommonOptions common;
+  std::optional<Neighbours> neighbours;
+  std::optional<CellSizes> cell_sizes;
+  std::optional<double> nodata;
+  std::optional<std::string> height_unit;
+  int band = 0;
+  gis::Compression compression = gis::Compression::deflate;
+  bool overwrite = false;
+
+  void add_to(CLI::App& command);
+};
+
+/// An option whose value is read by `take`, which throws `InputError` for a bad one.
+CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& placeholder,
+                       const std::string& help,
+                       const std::function<void(const std::string&)>& take);
+
+/// An option such as `--delay 10min`, read in metres and seconds.
+CLI::Option* add_quantity(CLI::App& command, const std::string& name, text::Dimension dimension,
+                          std::optional<double>& value, const std::string& help);
+
+/// An option that takes one of a few words, and is told which by its place among them.
+CLI::Option* add_choice(CLI::App& command, const std::string& name,
+                        const std::vector<std::string>& words, const std::string& help,
+                        const std::function<void(std::size_t)>& take);
+
+/// An option that takes PLACES, and may repeat.
+CLI::Option* add_places(CLI::App& command, const std::string& name,
+                        std::vector<std::string>& places, const std::string& help);
+
+CLI::Option* add_path(CLI::App& command, const std::string& name, const std::string& placeholder,
+                      std::string& path, const std::string& help);
+
+/// A plain number. Throws `InputError`, naming `option`.
+double parse_number(std::string_view text, std::string_view option);
+
+inline constexpr const char* kPlacesHelp =
+    R"(PLACES is X,Y or a box X1,Y1,X2,Y2 in the map's coordinates (column and row if
+it has none), a vector file, a CSV with x,y or lon,lat, or a raster's non-zero
+cells. Repeat the option to give more.)";
+
+}  // namespace mulbul::cli

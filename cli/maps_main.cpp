@@ -1,0 +1,11 @@
+#include "cli/commands.hpp"
+#include "cli/program.hpp"
+#include "io/files/outputs.hpp"
+
+int main(int argc, char** argv) {
+  using namespace mulbul::cli;
+  return run_program(argc, argv, [](CLI::App& app) {
+    mulbul::files::discard_outputs_on_signals();
+    add_fill(app);
+  });
+}

@@ -1,0 +1,141 @@
+#include "io/draw/map_picture.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/text/quantity.hpp"
+
+namespace mulbul::draw {
+namespace {
+
+constexpr double kLeastSide = 900;
+constexpr double kMostSide = 2000;
+constexpr int kMargin = 14;
+constexpr int kLine = 28;
+constexpr int kLegendLines = 2;
+
+int width_of(std::string_view text) { return static_cast<int>(text.size()) * Canvas::kLetterWidth; }
+
+double metres_across(const MapShape& shape) {
+  return static_cast<double>(shape.columns) * shape.sizes.width(shape.rows / 2);
+}
+
+}  // namespace
+
+MapPicture::MapPicture(const MapShape& shape)
+    : shape_(shape),
+      size_([&]() -> Pixel {
+        const double across = metres_across(shape);
+        const double down = static_cast<double>(shape.rows) * shape.sizes.height(shape.rows / 2);
+        const auto cells = static_cast<double>(std::max(shape.rows, shape.columns));
+        const double scale =
+            std::min(cells * std::ceil(kLeastSide / cells), kMostSide) / std::max(across, down);
+        return {std::max(1, static_cast<int>(std::lrint(across * scale))),
+                std::max(1, static_cast<int>(std::lrint(down * scale)))};
+      }()),
+      left_(std::max(0, static_cast<int>(kLeastSide) - size_.x) / 2),
+      canvas_(size_.x + 2 * left_, size_.y + kMargin + kLegendLines * kLine),
+      next_key_{kMargin, size_.y + kMargin} {
+  draw_scale_bar();
+}
+
+void MapPicture::paint(const std::function<Colour(Cell)>& colour_of) {
+  constexpr std::size_t kMostSamples = 3;
+  const auto width = static_cast<std::size_t>(size_.x);
+  const auto height = static_cast<std::size_t>(size_.y);
+  const std::size_t samples =
+      std::min(kMostSamples,
+               std::max((shape_.rows + height - 1) / height, (shape_.columns + width - 1) / width));
+  const auto cell_under = [&](std::size_t pixel, std::size_t sample, std::size_t pixels,
+                              std::size_t cells) {
+    return (2 * (pixel * samples + sample) + 1) * cells / (2 * pixels * samples);
+  };
+  for (std::size_t y = 0; y < height; ++y) {
+    for (std::size_t x = 0; x < width; ++x) {
+      Colour mean;
+      for (std::size_t i = 0; i < samples * samples; ++i) {
+        const Cell cell{cell_under(y, i / samples, height, shape_.rows),
+                        cell_under(x, i % samples, width, shape_.columns)};
+        mean = mix(mean, colour_of(cell), 1.0 / static_cast<double>(i + 1));
+      }
+      canvas_.box(left_ + static_cast<int>(x),
+                  static_cast<int>(shape_.south_up ? height - 1 - y : y), 1, 1, mean);
+    }
+  }
+}
+
+MapPicture::Pixel MapPicture::pixel_of(Cell cell) const {
+  const auto y = static_cast<int>((2 * cell.row + 1) * size_.y / (2 * shape_.rows));
+  return {left_ + static_cast<int>((2 * cell.column + 1) * size_.x / (2 * shape_.columns)),
+          shape_.south_up ? size_.y - 1 - y : y};
+}
+
+void MapPicture::mark(Cell cell, Colour colour, int radius) {
+  const Pixel at = pixel_of(cell);
+  canvas_.disc(at.x, at.y, radius + (radius > 3 ? 2 : 1), kInk);
+  canvas_.disc(at.x, at.y, radius, colour);
+}
+
+void MapPicture::trace(std::span<const Cell> route, Colour colour) {
+  for (std::size_t i = 1; i < route.size(); ++i) {
+    const Pixel from = pixel_of(route[i - 1]);
+    const Pixel to = pixel_of(route[i]);
+    const int steps = std::max({std::abs(to.x - from.x), std::abs(to.y - from.y), 1});
+    for (int step = 0; step <= steps; ++step) {
+      canvas_.box(from.x + (to.x - from.x) * step / steps - 1,
+                  from.y + (to.y - from.y) * step / steps - 1, 2, 2, colour);
+    }
+  }
+}
+
+/// At the right of the legend's last line, a round length that takes up to 150 pixels.
+void MapPicture::draw_scale_bar() {
+  const double per_pixel = metres_across(shape_) / size_.x;
+  const double most = 150 * per_pixel;
+  double length = std::pow(10, std::floor(std::log10(most)));
+  if (5 * length <= most)
+    length *= 5;
+  else if (2 * length <= most)
+    length *= 2;
+  const auto pixels = static_cast<int>(std::lrint(length / per_pixel));
+  const std::string label =
+      length < 1000 ? text::readable(length) + " m" : text::readable(length / 1000) + " km";
+  const int left = canvas_.width() - kMargin - pixels;
+  const int top = canvas_.height() - kLine;
+  canvas_.box(left, top + 5, pixels, 4, kInk);
+  canvas_.write(left - width_of(label) - 8, top, label);
+}
+
+MapPicture::Pixel MapPicture::make_room(int width) {
+  if (next_key_.x + width > canvas_.width() - kMargin) next_key_ = {kMargin, next_key_.y + kLine};
+  const Pixel start = next_key_;
+  next_key_.x += width + 2 * kMargin;
+  return start;
+}
+
+void MapPicture::key(const Class& entry) {
+  const Pixel at = make_room(kLine + width_of(entry.name));
+  canvas_.box(at.x - 1, at.y - 3, 20, 20, kInk);
+  canvas_.box(at.x, at.y - 2, 18, 18, entry.colour);
+  canvas_.write(at.x + kLine, at.y, entry.name);
+}
+
+void MapPicture::key_mark(const Class& entry) {
+  const Pixel at = make_room(kLine + width_of(entry.name));
+  canvas_.disc(at.x + 9, at.y + 7, 8, kInk);
+  canvas_.disc(at.x + 9, at.y + 7, 6, entry.colour);
+  canvas_.write(at.x + kLine, at.y, entry.name);
+}
+
+void MapPicture::key_ramp(std::string_view title, std::span<const Colour> ramp,
+                          std::string_view low, std::string_view high) {
+  constexpr int kLength = 200;
+  const std::string lead = std::string(title) + "  " + std::string(low) + " ";
+  const Pixel at = make_room(width_of(lead) + kLength + width_of(high) + Canvas::kLetterWidth);
+  const int left = canvas_.write(at.x, at.y, lead);
+  for (int x = 0; x < kLength; ++x)
+    canvas_.box(left + x, at.y - 2, 1, 18, along(ramp, x / (kLength - 1.0)));
+  canvas_.write(left + kLength + Canvas::kLetterWidth, at.y, high);
+}
+
+}  // namespace mulbul::draw

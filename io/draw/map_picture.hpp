@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "io/draw/canvas.hpp"
+#include "mulbul/cell_sizes.hpp"
+#include "mulbul/grid.hpp"
+
+namespace mulbul::draw {
+
+/// The grid that a picture shows.
+struct MapShape {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  CellSizes sizes;
+  bool south_up = false;
+};
+
+/// A grid drawn north-up in its true proportions, over a legend and a scale bar. Its longer side
+/// has 900 to 2000 pixels, however many cells there are.
+class MapPicture {
+ public:
+  explicit MapPicture(const MapShape& shape);
+
+  /// Where cells are smaller than pixels, it averages a few.
+  void paint(const std::function<Colour(Cell)>& colour_of);
+  void mark(Cell cell, Colour colour, int radius);
+  void trace(std::span<const Cell> route, Colour colour);
+
+  /// Each adds to the legend, from the left.
+  void key(const Class& entry);
+  void key_mark(const Class& entry);
+  void key_ramp(std::string_view title, std::span<const Colour> ramp, std::string_view low,
+                std::string_view high);
+
+  [[nodiscard]] const Canvas& canvas() const { return canvas_; }
+
+ private:
+  struct Pixel {
+    int x, y;
+  };
+
+  [[nodiscard]] Pixel pixel_of(Cell cell) const;
+  void draw_scale_bar();
+  /// Where the next entry of the legend starts.
+  Pixel make_room(int width);
+
+  MapShape shape_;
+  Pixel size_;  // of the map
+  int left_;    // of the map, which is centred if narrow
+  Canvas canvas_;
+  Pixel next_key_;
+};
+
+}  // namespace mulbul::draw

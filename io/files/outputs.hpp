@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string_view>
+#include <vector>
+
+namespace mulbul::files {
+
+namespace fs = std::filesystem;
+
+/// Call first, before any thread starts. On Ctrl-C and the like, whatever is not yet committed is
+/// then removed before the program ends.
+void discard_outputs_on_signals();
+
+/// A run's output files. Each is written in a hidden folder beside its place, and all are moved
+/// into place by `commit`, so an output appears whole or not at all.
+class Outputs {
+ public:
+  explicit Outputs(bool overwrite) : overwrite_(overwrite) {}
+  Outputs(const Outputs&) = delete;
+  Outputs& operator=(const Outputs&) = delete;
+  ~Outputs();
+
+  /// Inputs, which no output may replace.
+  void protect(const std::vector<fs::path>& inputs);
+
+  /// Makes the folder if need be. `own` are the names that the command may write there: those
+  /// that this run does not write are stale, and `commit` removes them.
+  void use_folder(const fs::path& folder, const std::vector<std::string_view>& own);
+
+  /// Checks now that `path` can be written, and returns where to write it meanwhile. Throws
+  /// `InputError` if it cannot, or is not named with one of `extensions` (if any are given).
+  fs::path add(const fs::path& path, const std::vector<std::string_view>& extensions = {});
+
+  void commit();
+
+ private:
+  void check_replaceable(const fs::path& path) const;
+
+  bool overwrite_;
+  std::vector<fs::path> inputs_;
+  std::vector<fs::path> stale_;
+  std::map<fs::path, fs::path> staged_;  // by final path
+};
+
+/// Writes the whole file, or throws `std::system_error`.
+void write_file(const fs::path& path, std::string_view bytes);
+
+}  // namespace mulbul::files

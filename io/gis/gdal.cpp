@@ -1,0 +1,126 @@
+#include "io/gis/gdal.hpp"
+
+#include <cpl_http.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <mutex>
+#include <utility>
+
+#include "io/files/outputs.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::gis {
+namespace {
+
+std::mutex failure_mutex;
+std::optional<std::string> first_failure;
+
+void CPL_STDCALL record(CPLErr level, CPLErrorNum, const char* message) {
+  const std::scoped_lock lock(failure_mutex);
+  if (level >= CE_Failure && !first_failure) first_failure = message;
+}
+
+CPLHTTPResult* refuse_fetch(const char*, CSLConstList, GDALProgressFunc, void*,
+                            CPLHTTPFetchWriteFunc, void*, void*) {
+  auto* const result = static_cast<CPLHTTPResult*>(CPLCalloc(1, sizeof(CPLHTTPResult)));
+  result->nStatus = 1;
+  result->pszErrBuf = CPLStrdup("mulbul reads only local files");
+  return result;
+}
+
+void configure() {
+  constexpr GIntBig kCacheBytes = GIntBig{32} << 20U;  // the default would keep a second copy
+  CPLSetErrorHandler(record);
+  GDALSetCacheMax64(kCacheBytes);
+  CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
+  CPLSetConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
+  CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
+
+  // A file can name other files and addresses. This narrows its reach, but is no sandbox.
+  CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
+  CPLSetConfigOption("CPL_VSIL_CURL_ALLOWED_FILENAME", "/no file has this name");
+  CPLHTTPSetFetchCallback(refuse_fetch, nullptr);
+  OSRSetPROJEnableNetwork(FALSE);
+  GDALAllRegister();
+  for (const char* name :
+       {"HTTP",       "WMS",           "WMTS",       "WCS",      "WFS",           "OAPIF",
+        "OGCAPI",     "CSW",           "STACIT",     "STACTA",   "EEDA",          "EEDAI",
+        "DAAS",       "NGW",           "PLMOSAIC",   "PLSCENES", "Elasticsearch", "Carto",
+        "AmigoCloud", "PostGISRaster", "PostgreSQL", "MySQL",    "MSSQLSpatial",  "ODBC",
+        "OGR_OGDI",   "OGR_VRT"}) {
+    if (GDALDriverH driver = GDALGetDriverByName(name)) {
+      GDALDeregisterDriver(driver);
+      GDALDestroyDriver(driver);
+    }
+  }
+}
+
+}  // namespace
+
+void start_gdal() {
+  static std::once_flag once;
+  std::call_once(once, configure);
+}
+
+GDALDriver& driver_named(const char* name) {
+  start_gdal();
+  GDALDriver* const driver = GetGDALDriverManager()->GetDriverByName(name);
+  if (driver == nullptr) throw std::runtime_error(fmt::format("this GDAL has no {} driver", name));
+  return *driver;
+}
+
+std::optional<std::string> take_failure() {
+  const std::scoped_lock lock(failure_mutex);
+  return std::exchange(first_failure, std::nullopt);
+}
+
+void check_written(const std::filesystem::path& path, bool succeeded) {
+  const std::optional<std::string> failure = take_failure();
+  if (succeeded && !failure) return;
+  throw std::runtime_error(fmt::format("{}: cannot write: {}", path.filename().string(),
+                                       failure.value_or("GDAL gave no reason")));
+}
+
+OGRSpatialReference crs_from(const std::string& wkt) {
+  OGRSpatialReference crs(wkt.c_str());
+  crs.SetAxisMappingStrategy(OAMS_TRADITIONAL_GIS_ORDER);
+  return crs;
+}
+
+std::string wkt_of(const OGRSpatialReference* crs) {
+  if (crs == nullptr || crs->IsEmpty()) return {};
+  char* text = nullptr;
+  const std::array<const char*, 2> options{"FORMAT=WKT2_2019", nullptr};
+  crs->exportToWkt(&text, options.data());
+  std::string wkt = text != nullptr ? text : "";
+  CPLFree(text);
+  return wkt;
+}
+
+std::unique_ptr<OGRCoordinateTransformation> transformation(const std::string& from,
+                                                            const std::string& to) {
+  if (from.empty() || to.empty() || from == to) return nullptr;
+  OGRSpatialReference source = crs_from(from);
+  OGRSpatialReference target = crs_from(to);
+  source.DemoteTo2D(nullptr);
+  target.DemoteTo2D(nullptr);
+  if (source.IsSame(&target) != 0) return nullptr;
+  std::unique_ptr<OGRCoordinateTransformation> way(
+      OGRCreateCoordinateTransformation(&source, &target));
+  take_failure();
+  if (!way)
+    throw InputError(fmt::format("there is no way to convert from {} to {}", source.GetName(),
+                                 target.GetName()));
+  return way;
+}
+
+void MemoryFile::save() const {
+  vsi_l_offset size = 0;
+  const GByte* const bytes = VSIGetMemFileBuffer(name(), &size, FALSE);
+  check_written(destination_, bytes != nullptr);
+  files::write_file(destination_,
+                    {reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(size)});
+}
+
+}  // namespace mulbul::gis

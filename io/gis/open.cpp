@@ -1,0 +1,88 @@
+#include "io/gis/open.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "io/text/characters.hpp"
+#include "io/text/text_input.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::gis {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// GDAL's names for a part of a file, such as NETCDF:"dem.nc":height, and for files in archives.
+bool is_gdal_name(const std::string& name) {
+  return name.starts_with("/vsi") || name.find(':') != std::string::npos;
+}
+
+void check_local(const std::string& name) {
+  if (name.find("://") != std::string::npos && !name.starts_with("HDF5:")) {
+    throw InputError(fmt::format("{}: mulbul reads only local files; download it first", name));
+  }
+  std::error_code error;
+  const fs::file_status status = fs::status(name, error);
+  if (error && !is_gdal_name(name)) throw InputError(fmt::format("{}: {}", name, error.message()));
+  if (fs::is_regular_file(status) && text::TextInput(name).peek(1).empty()) {
+    throw InputError(fmt::format("{}: the file is empty", name));
+  }
+}
+
+GDALDatasetUniquePtr try_open(const std::string& name, unsigned kind, unsigned threads) {
+  const std::string workers = threads == 0 ? "ALL_CPUS" : std::to_string(threads);
+  const std::string thread_option = "@NUM_THREADS=" + workers;
+  const std::array<const char*, 3> options{"@DATATYPE=Float64", thread_option.c_str(), nullptr};
+  take_failure();
+  return GDALDatasetUniquePtr(
+      GDALDataset::Open(name.c_str(), kind | GDAL_OF_READONLY, nullptr, options.data()));
+}
+
+/// GDAL cannot see past a byte-order mark, so it is shown the rest of the file.
+GDALDatasetUniquePtr open_past_mark(const std::string& name) {
+  if (!fs::is_regular_file(name) || !text::TextInput(name).had_byte_order_mark()) return nullptr;
+  return try_open("/vsisubfile/3," + name, GDAL_OF_RASTER, 1);
+}
+
+std::string why_unreadable(const std::string& name, const std::optional<std::string>& failure) {
+  if (text::lower_case(fs::path(name).extension().string()) == ".hgt") {
+    return "an .hgt file must be whole, not truncated, and keep its name, such as N45E006.hgt, "
+           "which gives its position";
+  }
+  if (failure) return fmt::format("it may be truncated or damaged ({})", *failure);
+  if (try_open(name, GDAL_OF_VECTOR, 1)) return "it holds vector features or a table, not a raster";
+  return "it is in no raster format that GDAL knows, or is truncated";
+}
+
+}  // namespace
+
+GDALDatasetUniquePtr open_raster(const std::string& name, unsigned threads) {
+  start_gdal();
+  check_local(name);
+  GDALDatasetUniquePtr dataset = try_open(name, GDAL_OF_RASTER, threads);
+  const std::optional<std::string> failure = take_failure();
+  if (!dataset) dataset = open_past_mark(name);
+  if (!dataset)
+    throw InputError(fmt::format("{}: cannot open: {}", name, why_unreadable(name, failure)));
+  return dataset;
+}
+
+GDALDatasetUniquePtr open_vectors(const std::string& name) {
+  start_gdal();
+  check_local(name);
+  GDALDatasetUniquePtr dataset = try_open(name, GDAL_OF_VECTOR, 1);
+  const std::optional<std::string> failure = take_failure();
+  if (dataset && dataset->GetLayerCount() > 0) return dataset;
+  if (failure && GDALIdentifyDriverEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr) {
+    throw InputError(fmt::format("{}: cannot open: {}", name, *failure));
+  }
+  return nullptr;
+}
+
+std::vector<fs::path> files_of(GDALDataset& dataset) {
+  const CPLStringList names(dataset.GetFileList());
+  return {names.List(), names.List() + names.size()};
+}
+
+}  // namespace mulbul::gis

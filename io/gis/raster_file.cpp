@@ -1,0 +1,265 @@
+#include "io/gis/raster_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/files/memory.hpp"
+#include "io/gis/cell_types.hpp"
+#include "io/gis/nodata.hpp"
+#include "io/gis/open.hpp"
+#include "io/gis/text_grids.hpp"
+#include "io/text/text_input.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::gis {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string list_datasets(GDALDataset& dataset) {
+  const CPLStringList entries(static_cast<CSLConstList>(dataset.GetMetadata("SUBDATASETS")));
+  std::string list;
+  for (int i = 1;
+       const char* name = entries.FetchNameValue(fmt::format("SUBDATASET_{}_NAME", i).c_str());
+       ++i) {
+    list += fmt::format("\n  '{}'", name);
+  }
+  return list;
+}
+
+std::string list_bands(GDALDataset& dataset) {
+  constexpr int kMostListed = 20;
+  std::string list;
+  for (int i = 1; i <= std::min(dataset.GetRasterCount(), kMostListed); ++i) {
+    const std::string_view description = dataset.GetRasterBand(i)->GetDescription();
+    if (!description.empty()) list += fmt::format("\n  {}: {}", i, description);
+  }
+  return list;
+}
+
+std::optional<CellType> type_of(GDALRasterBand& band) {
+  const char* const flag = band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
+  if (flag != nullptr && std::string_view(flag) == "SIGNEDBYTE") return CellType::int8;
+  const auto found =
+      std::find(kStoredTypes.rbegin(), kStoredTypes.rend(), band.GetRasterDataType());
+  if (found == kStoredTypes.rend()) return std::nullopt;
+  return static_cast<CellType>(kStoredTypes.rend() - found - 1);
+}
+
+std::string crs_beside(const fs::path& path) {
+  CPLStringList lines(CSLLoad(fs::path(path).replace_extension(".prj").c_str()));
+  OGRSpatialReference crs;
+  const bool read = !lines.empty() && crs.importFromESRI(lines.List()) == OGRERR_NONE;
+  return read ? wkt_of(&crs) : "";
+}
+
+}  // namespace
+
+RasterFile::RasterFile(std::string name, ReadOptions options)
+    : name_(std::move(name)),
+      options_(std::move(options)),
+      dataset_(open_raster(name_, options_.threads)) {
+  choose_band();
+  describe();
+  take_failure();  // of a sidecar, perhaps; it must not be blamed on the read
+}
+
+void RasterFile::fail(std::string_view message) const {
+  throw InputError(fmt::format("{}: {}", name_, message));
+}
+
+std::string_view RasterFile::format() const { return dataset_->GetDriverName(); }
+
+std::vector<fs::path> RasterFile::files() const {
+  std::vector<fs::path> all = files_of(*dataset_);
+  all.emplace_back(name_);
+  return all;
+}
+
+std::size_t RasterFile::cell_bytes() const {
+  return static_cast<std::size_t>(GDALGetDataTypeSizeBytes(stored_type(type_)));
+}
+
+bool RasterFile::is_masked() const {
+  return (source_->GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0;
+}
+bool RasterFile::has_palette() const { return source_->GetColorTable() != nullptr; }
+bool RasterFile::is_colour() const {
+  return dataset_->GetRasterCount() >= 3 &&
+         dataset_->GetRasterBand(1)->GetColorInterpretation() == GCI_RedBand;
+}
+
+void RasterFile::choose_band() {
+  const int count = dataset_->GetRasterCount();
+  if (count == 0) {
+    const std::string list = list_datasets(*dataset_);
+    fail(list.empty() ? "it has no raster band"
+                      : "it holds several datasets; name one of these in its place:" + list);
+  }
+  if (options_.band > count)
+    fail(fmt::format("there is no band {}; it has {}", options_.band, count));
+  const bool has_alpha = dataset_->GetRasterBand(count)->GetColorInterpretation() == GCI_AlphaBand;
+  if (options_.band == 0 && is_colour()) {
+    fail(
+        "it is a colour picture, whose pixels are colours and not values; use the raster that it "
+        "was drawn from");
+  }
+  if (options_.band == 0 && count - (has_alpha ? 1 : 0) > 1) {
+    fail(
+        fmt::format("it has {} bands; choose one with --band for the first input, or "
+                    "gdal_translate -b for another{}",
+                    count, list_bands(*dataset_)));
+  }
+  source_ = dataset_->GetRasterBand(std::max(options_.band, 1));
+}
+
+void RasterFile::describe() {
+  frame_.rows = static_cast<std::size_t>(dataset_->GetRasterYSize());
+  frame_.columns = static_cast<std::size_t>(dataset_->GetRasterXSize());
+  if (std::array<double, 6> t{}; dataset_->GetGeoTransform(t.data()) == CE_None) {
+    if (!std::isnormal(t[1] * t[5] - t[2] * t[4])) fail("its cells have no size");
+    frame_.transform = t;
+  }
+  frame_.crs = wkt_of(dataset_->GetSpatialRef());
+  if (std::string_view(dataset_->GetDescription()).starts_with("/vsisubfile/"))
+    frame_.crs = crs_beside(name_);
+
+  const std::optional<CellType> type = type_of(*source_);
+  if (!type)
+    fail(fmt::format("its cells are {}, not real numbers",
+                     GDALGetDataTypeName(source_->GetRasterDataType())));
+  type_ = *type;
+
+  int declared = 0;
+  const double nodata = source_->GetNoDataValue(&declared);
+  band_ = {declared != 0 ? nodata : options_.nodata, source_->GetUnitType(),
+           source_->GetDescription(), source_->GetScale(), source_->GetOffset()};
+}
+
+/// These formats read as 0 past the end of a file that is cut short.
+void RasterFile::check_whole() const {
+  const std::vector<fs::path> all = files_of(*dataset_);
+  if (all.empty() || !fs::is_regular_file(all[0])) return;
+  if (format() == "XYZ") return check_xyz(all[0], frame_, band_.nodata.has_value());
+  text::TextInput start(all[0]);
+  const bool raw =
+      ((format() == "ENVI" || format() == "EHdr") && !start.peek(2).starts_with("\x1F\x8B") &&
+       source_->GetMetadataItem("NBITS", "IMAGE_STRUCTURE") == nullptr) ||
+      (format() == "netCDF" && start.peek(3).starts_with("CDF"));
+  const std::size_t needed =
+      frame_.rows * frame_.columns * cell_bytes() * dataset_->GetRasterCount();
+  if (raw && fs::file_size(all[0]) < needed) {
+    fail(fmt::format("the file is truncated: it has {} bytes, but its cells take {}",
+                     fs::file_size(all[0]), needed));
+  }
+}
+
+void RasterFile::read_rows(GDALRasterBand& band, std::size_t first, std::size_t count,
+                           CellType type, void* cells) const {
+  const auto width = static_cast<int>(frame_.columns);
+  const auto height = static_cast<int>(count);
+  const CPLErr result = band.RasterIO(GF_Read, 0, static_cast<int>(first), width, height, cells,
+                                      width, height, stored_type(type), 0, 0, nullptr);
+  const std::optional<std::string> failure = take_failure();
+  if (result == CE_None && !failure) return;
+  fail(
+      fmt::format("cannot read its cells; it, or a file that it names, may be truncated, damaged "
+                  "or missing ({})",
+                  failure.value_or("GDAL gave no reason")));
+}
+
+void RasterFile::read_mask(BitGrid& nodata) const {
+  std::vector<std::uint8_t> mask(frame_.columns);
+  for (std::size_t row = 0; row < frame_.rows; ++row) {
+    read_rows(*source_->GetMaskBand(), row, 1, CellType::uint8, mask.data());
+    detail::mark_where(nodata.row(row), mask.size(), [&](std::size_t i) { return mask[i] == 0; });
+  }
+}
+
+template <class T>
+Raster RasterFile::read_as() {
+  Grid<T> cells(frame_.rows, frame_.columns);
+  if (format() == "AAIGrid" && fs::is_regular_file(name_)) {
+    scan_ascii_grid(name_, frame_, [&](std::size_t cell, double value) {
+      constexpr double kLargest = std::numeric_limits<T>::max();
+      cells[cell] = static_cast<T>(std::clamp(value, -kLargest, kLargest));
+    });
+  } else {
+    // Whole rows of blocks at a time, so that none is decoded twice.
+    constexpr std::size_t kCellsAtOnce = std::size_t{1} << 21U;
+    int block_columns = 0;
+    int block_rows = 0;
+    source_->GetBlockSize(&block_columns, &block_rows);
+    const std::size_t step = (kCellsAtOnce / frame_.columns / block_rows + 1) * block_rows;
+    for (std::size_t row = 0; row < frame_.rows; row += step) {
+      if (options_.progress)
+        options_.progress(static_cast<double>(row) / static_cast<double>(frame_.rows));
+      read_rows(*source_, row, std::min(step, frame_.rows - row), held_type(type_),
+                cells.row(row).data());
+      source_->FlushCache(false);
+    }
+  }
+
+  if (const auto also = as_stored<T>(options_.nodata); also && band_.nodata != options_.nodata) {
+    const auto own = std::is_floating_point_v<T>
+                         ? as_stored<T>(band_.nodata).value_or(std::numeric_limits<T>::quiet_NaN())
+                         : as_stored<T>(band_.nodata);
+    if (own)
+      std::ranges::replace(cells, *also, *own);
+    else
+      band_.nodata = options_.nodata;
+  }
+  NodataFound found = find_nodata(cells, band_.nodata, options_.threads);
+  if (is_masked()) {
+    read_mask(found.cells);
+  } else if (found.suspect && options_.note) {
+    options_.note(fmt::format(
+        "{0} has cells of {1}, which it does not declare as nodata, so they are taken as "
+        "data; if they are not, pass --nodata {1}",
+        name_, *found.suspect));
+  }
+  for (std::size_t cell = 0; type_ > CellType::float64 && cell < cells.size(); ++cell) {
+    if (std::abs(static_cast<double>(cells[cell])) < 0x1p53 ||
+        found.cells[cells.view().cell_at(cell)])
+      continue;
+    fail("it has 64-bit integers of 2^53 or more, which would be rounded");
+  }
+  return {std::move(cells), std::move(found.cells)};
+}
+
+Raster RasterFile::read() {
+  check_whole();
+  if (format() == "AAIGrid" && fs::is_regular_file(name_))
+    type_ = type_of_ascii_grid(name_, frame_);
+  switch (type_) {
+    case CellType::int8: return read_as<std::int8_t>();
+    case CellType::uint8: return read_as<std::uint8_t>();
+    case CellType::int16: return read_as<std::int16_t>();
+    case CellType::uint16: return read_as<std::uint16_t>();
+    case CellType::int32: return read_as<std::int32_t>();
+    case CellType::uint32: return read_as<std::uint32_t>();
+    case CellType::float32: return read_as<float>();
+    default: return read_as<double>();
+  }
+}
+
+Grid<double> RasterFile::read_values() {
+  files::require_memory(name_, static_cast<double>(frame_.rows),
+                        static_cast<double>(frame_.columns),
+                        static_cast<double>(cell_bytes() + sizeof(double)));
+  const Raster raster = read();
+  Grid<double> values(frame_.rows, frame_.columns);
+  std::visit(
+      [&](const auto& cells) {
+        std::ranges::transform(cells, values.begin(),
+                               [scale = band_.scale, offset = band_.offset](double cell) {
+                                 return cell * scale + offset;
+                               });
+      },
+      raster.cells);
+  detail::for_each_cell(raster.nodata, [&](Cell cell) { values[cell] = NAN; });
+  return values;
+}
+
+}  // namespace mulbul::gis

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/gis/frame.hpp"
+#include "io/gis/raster.hpp"
+#include "io/note.hpp"
+
+class GDALDataset;
+class GDALRasterBand;
+
+namespace mulbul::gis {
+
+struct ReadOptions {
+  int band = 0;  ///< From 1; 0 if the user named none.
+  std::optional<double>
+      nodata{};  ///< A stored value that is nodata besides those that the file declares.
+  unsigned threads = 0;
+  Note note{};
+  Progress progress{};
+};
+
+/// An open raster, whose cells are not read until asked for. Every fault is an `InputError`.
+class RasterFile {
+ public:
+  RasterFile(std::string name, ReadOptions options);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  /// Its nodata is the file's own, else that of the options.
+  [[nodiscard]] const Band& band() const { return band_; }
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
+  /// Of a cell in memory, at most.
+  [[nodiscard]] std::size_t cell_bytes() const;
+  /// For an ASCII grid, it is known only after `read`.
+  [[nodiscard]] CellType type() const { return type_; }
+  /// Whether its nodata is a mask or an alpha band, and not a value.
+  [[nodiscard]] bool is_masked() const;
+  [[nodiscard]] bool has_palette() const;
+  [[nodiscard]] bool is_colour() const;
+
+  /// Nodata is any of: masked, equal to the nodata value, NaN, or 3.4e38 and more in size.
+  Raster read();
+  /// Scaled, with NaN for nodata.
+  Grid<double> read_values();
+
+ private:
+  [[noreturn]] void fail(std::string_view message) const;
+  [[nodiscard]] std::string_view format() const;
+  void choose_band();
+  void describe();
+  void check_whole() const;
+  void read_rows(GDALRasterBand& band, std::size_t first, std::size_t count, CellType type,
+                 void* cells) const;
+  template <class T>
+  Raster read_as();
+  void read_mask(BitGrid& nodata) const;
+
+  std::string name_;
+  ReadOptions options_;
+  std::shared_ptr<GDALDataset> dataset_;
+  GDALRasterBand* source_ = nullptr;
+  Frame frame_;
+  Band band_;
+  CellType type_ = CellType::float64;
+};
+
+}  // namespace mulbul::gis

@@ -1,0 +1,121 @@
+#include "io/text/quantity.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <span>
+
+#include "io/text/characters.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::text {
+namespace {
+
+struct Unit {
+  double size;
+  std::string_view names;  // each between bars
+};
+
+constexpr std::array kLengths{
+    Unit{1, "|m|metre|meter|masl|m asl|m a.s.l.|m above sea level|"},
+    Unit{1e-3, "|mm|millimetre|millimeter|"},
+    Unit{1e-2, "|cm|centimetre|centimeter|"},
+    Unit{1e-1, "|dm|decimetre|decimeter|"},
+    Unit{1e3, "|km|kilometre|kilometer|"},
+    Unit{0.0254, "|in|inch|inches|"},
+    Unit{0.3048, "|ft|foot|feet|international foot|international feet|"},
+    Unit{1200.0 / 3937, "|us-ft|ftus|foot_us|us survey foot|us survey feet|"},
+    Unit{20.1168, "|ch|chain|"},
+    Unit{1609.344, "|mi|mile|"}};
+constexpr std::array kTimes{Unit{1, "|s|sec|second|"}, Unit{60, "|min|minute|"},
+                            Unit{3600, "|h|hr|hour|"}, Unit{86400, "|d|day|"}};
+constexpr std::array kSpeeds{Unit{1609.344 / 3600, "|mph|"}, Unit{1 / 3.6, "|kph|kmh|"}};
+constexpr std::array kAreas{Unit{1e4, "|ha|hectare|"}, Unit{4046.8564224, "|ac|acre|"}};
+
+std::optional<double> look_up(std::string_view name, std::span<const Unit> units) {
+  for (const Unit& unit : units) {
+    const auto has = [&](std::string_view word) {
+      return unit.names.find(fmt::format("|{}|", word)) != std::string_view::npos;
+    };
+    if (has(name) ||
+        (name.size() > 2 && name.ends_with('s') && has(name.substr(0, name.size() - 1)))) {
+      return unit.size;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string_view examples_of(Dimension dimension) {
+  switch (dimension) {
+    case Dimension::length: return "mm, cm, m, km, in or ft";
+    case Dimension::time: return "s, min or h";
+    case Dimension::speed: return "m/s, km/h, mph, ft/min or mm/h";
+    default: return "m2, ha, km2, ft2 or acre";
+  }
+}
+
+}  // namespace
+
+std::optional<double> unit_size(std::string_view unit, Dimension dimension) {
+  const std::string lower = lower_case(trim(unit));
+  const std::string_view name = lower;
+  if (dimension == Dimension::length) return look_up(name, kLengths);
+  if (dimension == Dimension::time) return look_up(name, kTimes);
+  if (dimension == Dimension::speed) {
+    const std::size_t slash = name.find('/');
+    if (slash == std::string_view::npos) return look_up(name, kSpeeds);
+    const auto length = look_up(trim(name.substr(0, slash)), kLengths);
+    const auto time = look_up(trim(name.substr(slash + 1)), kTimes);
+    return length && time ? std::optional(*length / *time) : std::nullopt;
+  }
+  for (const std::string_view square : {"^2", "2", "²"}) {
+    if (!name.ends_with(square)) continue;
+    const auto side = look_up(name.substr(0, name.size() - square.size()), kLengths);
+    return side ? std::optional(*side * *side) : std::nullopt;
+  }
+  return look_up(name, kAreas);
+}
+
+double parse_unit(std::string_view unit, Dimension dimension, std::string_view what) {
+  if (const auto size = unit_size(unit, dimension)) return *size;
+  throw InputError(fmt::format("{}: {} is not a unit that would do; use {}", what,
+                               describe_text(unit), examples_of(dimension)));
+}
+
+double parse_quantity(std::string_view text, Dimension dimension, std::string_view what) {
+  text = trim(text);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const std::string_view unit = trim({end, text.end()});
+  if (error != std::errc{} || !std::isfinite(number) || number < 0 || unit.starts_with(',')) {
+    throw InputError(
+        fmt::format("{}: expected a number of 0 or more, with a decimal point if any, and "
+                    "its unit ({}), but found {}",
+                    what, examples_of(dimension), describe_text(text)));
+  }
+  if (unit.empty() && number == 0) return 0;
+  if (unit.empty()) {
+    throw InputError(fmt::format("{}: {} needs its unit: {}", what, text, examples_of(dimension)));
+  }
+  return number * parse_unit(unit, dimension, what);
+}
+
+std::string readable(double number) {
+  if (!std::isfinite(number) || std::abs(number) >= 1e15 || std::abs(number) < 999.5) {
+    return fmt::format("{:.3g}", number);
+  }
+  std::string digits = fmt::format("{:.0f}", number);
+  for (std::size_t end = digits.size(); end > (number < 0 ? 4U : 3U); end -= 3)
+    digits.insert(end - 3, ",");
+  return digits;
+}
+
+std::string readable_time(double seconds) {
+  if (std::abs(seconds) < 120) return readable(seconds) + " s";
+  if (std::abs(seconds) < 7200) return readable(seconds / 60) + " min";
+  return readable(seconds / 3600) + " h";
+}
+
+}  // namespace mulbul::text

@@ -1,0 +1,27 @@
+// Numbers with units, as users type them and as rasters declare them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace mulbul::text {
+
+enum class Dimension { length, time, speed, area };
+
+/// One `unit`, such as "ft", "US survey foot" or "km/h", in metres and seconds.
+std::optional<double> unit_size(std::string_view unit, Dimension dimension);
+
+/// "60mm" or "1.2 m/s", in metres and seconds. It is never negative, and only 0 needs no unit.
+/// Throws `InputError`, naming `what` and the units that would do.
+double parse_quantity(std::string_view text, Dimension dimension, std::string_view what);
+
+/// The same for a unit alone.
+double parse_unit(std::string_view unit, Dimension dimension, std::string_view what);
+
+/// For people to read: "1,234,567", "12.3" or "0.0456".
+std::string readable(double number);
+/// "45 s", "12.5 min" or "3.2 h".
+std::string readable_time(double seconds);
+
+}  // namespace mulbul::text

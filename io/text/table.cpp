@@ -1,0 +1,181 @@
+#include "io/text/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/text/characters.hpp"
+#include "io/text/text_input.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::text {
+namespace {
+
+constexpr std::size_t kLongestRecord = std::size_t{16} << 20U;
+constexpr std::size_t kMostTitleLines = 20;
+
+/// Splits a line into fields, a quoted one of which may run on over more lines.
+class Splitter {
+ public:
+  explicit Splitter(char separator) : separator_(separator) {}
+
+  /// Returns false if the line ends inside quotes.
+  bool take(std::string_view line) {
+    if (state_ == State::quoted) fields_.back() += '\n';
+    for (const char c : line) take(c);
+    return state_ != State::quoted;
+  }
+
+  /// Whether text followed a closing quote, as it does when an earlier quote was never closed.
+  [[nodiscard]] bool has_stray_quote() const { return stray_; }
+
+  Fields finish() {
+    for (std::string& field : fields_) field = std::string(trim(field));
+    return std::move(fields_);
+  }
+
+ private:
+  enum class State { start, bare, quoted, closed };
+
+  void take(char c) {
+    if (c == '"' && state_ != State::bare) {
+      if (state_ == State::closed) fields_.back() += c;
+      state_ = state_ == State::quoted ? State::closed : State::quoted;
+    } else if (c == separator_ && state_ != State::quoted) {
+      fields_.emplace_back();
+      state_ = State::start;
+    } else {
+      fields_.back() += c;
+      stray_ |= state_ == State::closed && !is_blank(c);
+      if (state_ == State::start && !is_blank(c)) state_ = State::bare;
+    }
+  }
+
+  char separator_;
+  State state_ = State::start;
+  bool stray_ = false;
+  Fields fields_{1};
+};
+
+std::optional<std::string_view> next_line(TextInput& input) {
+  const auto line = input.next_untrimmed_line(kLongestRecord);
+  if (!line) return line;
+  std::string_view odd = find_not_utf8(*line);
+  if (odd.empty()) odd = line->substr(std::min(line->find('\0'), line->size()));
+  if (!odd.empty()) input.fail(input.last_line(), fmt::format("found {}", describe_character(odd)));
+  return line;
+}
+
+/// Returns the separator.
+std::optional<char> read_header(TextInput& input,
+                                const std::function<bool(const Fields&)>& is_header,
+                                Fields& header) {
+  for (std::size_t tried = 0; tried <= kMostTitleLines; ++tried) {
+    const auto line = next_line(input);
+    if (!line) break;
+    if (const std::size_t at = line->find('\r'); at != std::string_view::npos) {
+      input.fail(input.last_line(), fmt::format("found {}", describe_character(line->substr(at))));
+    }
+    for (const char separator : {',', ';', '\t', '|'}) {
+      Splitter splitter(separator);
+      splitter.take(*line);
+      header = splitter.finish();
+      if (is_header(header)) return separator;
+    }
+  }
+  header.clear();
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::size_t> find_column(const Fields& header,
+                                       std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    const auto found = std::ranges::find(header, name, lower_case);
+    if (found != header.end()) return static_cast<std::size_t>(found - header.begin());
+  }
+  return std::nullopt;
+}
+
+double Decimals::parse(std::string_view field, std::string_view where, std::string_view column) {
+  const auto refuse = [&](std::string_view why) {
+    return InputError(fmt::format("{}: column \"{}\" has {}{}", where, column,
+                                  field.empty() ? "nothing" : describe_text(field), why));
+  };
+  std::string pointed(field);
+  std::ranges::replace(pointed, ',', '.');
+  const std::optional<double> number = to_number(pointed);
+  if (!number || !std::isfinite(*number))
+    throw refuse(", where a number with no thousands marks is expected");
+
+  const std::size_t mark = pointed.find('.');
+  if (mark == std::string::npos) return *number;
+  if (field[mark] == ',' && commas_part_fields_ && field.size() - mark == 4 && mark <= 4 &&
+      std::abs(*number) >= 1) {
+    throw refuse(", whose comma could mark decimals or thousands; use a decimal point");
+  }
+  if (first_.empty()) first_ = field;
+  if (first_.find(field[mark]) == std::string::npos) {
+    throw refuse(fmt::format(
+        ", but the file also has {}; use one decimal mark, and none for thousands", first_));
+  }
+  return *number;
+}
+
+Table read_table(const std::filesystem::path& path,
+                 const std::function<bool(const Fields&)>& is_header) {
+  TextInput input(path);
+  Table table;
+  const std::optional<char> separator = read_header(input, is_header, table.header);
+  if (!separator) return table;
+  table.decimals = Decimals(separator == ',');
+  const std::size_t written = table.header.size();
+  while (table.header.back().empty()) table.header.pop_back();
+  const std::size_t named = table.header.size();
+
+  while (auto line = next_line(input)) {
+    const std::size_t first_line = input.last_line();
+    Splitter splitter(*separator);
+    while (line && !splitter.take(*line)) line = next_line(input);
+    if (!line || splitter.has_stray_quote()) {
+      input.fail(
+          first_line,
+          "a quote opens a field here and does not close it; write \"\" for a quote in quotes");
+    }
+    Fields fields = splitter.finish();
+    if (std::ranges::all_of(fields, &std::string::empty)) continue;
+    while (fields.size() > named && fields.back().empty()) fields.pop_back();
+    if (fields.size() > named) {
+      input.fail(
+          first_line,
+          fmt::format("the row has {}, but the header {} {}; put quotes around a "
+                      "field that holds the separator",
+                      counted(fields.size(), "field"), written > named ? "names" : "has", named));
+    }
+    fields.resize(named);
+    table.rows.push_back({fmt::format("{}:{}", path.string(), first_line), std::move(fields)});
+  }
+  return table;
+}
+
+std::string csv_line(const Fields& fields) {
+  std::string line;
+  for (const std::string& field : fields) {
+    std::string pointed = field;
+    std::ranges::replace(pointed, ',', '.');
+    const bool is_number = std::isfinite(to_number(pointed).value_or(NAN));
+    const bool is_formula = !is_number && field.find_first_of("=+-@\t\r") == 0;
+    // Semicolons and tabs too: a spreadsheet may split on them, and run what follows.
+    const bool quoted = field.find_first_of(",;\t\"\r\n") != std::string::npos;
+    line += quoted ? "\"" : "";
+    line += is_formula ? "'" : "";
+    for (const char c : field) line.append(c == '"' ? 2 : 1, c);
+    line += quoted ? "\"," : ",";
+  }
+  line.back() = '\n';
+  return line;
+}
+
+}  // namespace mulbul::text

@@ -1,0 +1,54 @@
+// CSV files. GDAL's reader is not used, since it loses line numbers, and rows after a stray quote.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mulbul::text {
+
+using Fields = std::vector<std::string>;
+
+/// The column with one of `names`, which are in lower case; any case matches.
+std::optional<std::size_t> find_column(const Fields& header,
+                                       std::initializer_list<std::string_view> names);
+
+/// Reads the numbers of one file, which may use decimal points or decimal commas, but not both.
+class Decimals {
+ public:
+  /// Where commas also part the fields, "1,234" could be either, and is refused.
+  explicit Decimals(bool commas_part_fields = true) : commas_part_fields_(commas_part_fields) {}
+
+  /// A finite number. Throws `InputError`, starting with `where`.
+  double parse(std::string_view field, std::string_view where, std::string_view column);
+
+ private:
+  bool commas_part_fields_;
+  std::string first_;  // the first number that had a mark
+};
+
+struct Table {
+  struct Row {
+    std::string where;  ///< "file:line".
+    Fields fields;      ///< As many as the header has.
+  };
+
+  Fields header;  ///< Empty if none was found.
+  std::vector<Row> rows;
+  Decimals decimals;
+};
+
+/// Reads fields parted by commas, semicolons, tabs or bars. The header is the first of the first
+/// few lines that `is_header` accepts, so a title above it does no harm. Empty rows are skipped.
+Table read_table(const std::filesystem::path& path,
+                 const std::function<bool(const Fields&)>& is_header);
+
+/// One line of CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+std::string csv_line(const Fields& fields);
+
+}  // namespace mulbul::text

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "mulbul/cell_sizes.hpp"
+#include "mulbul/grid.hpp"
+
+namespace mulbul::detail {
+
+/// A step to a neighbour.
+struct Direction {
+  int down = 0;
+  int right = 0;
+
+  [[nodiscard]] constexpr bool is_diagonal() const { return down != 0 && right != 0; }
+  [[nodiscard]] constexpr bool among(Neighbours neighbours) const {
+    return neighbours == Neighbours::eight || !is_diagonal();
+  }
+  constexpr Direction operator-() const { return {-down, -right}; }
+
+  /// To add to an index. It wraps around for a step back, as do `from`'s coordinates off the grid.
+  [[nodiscard]] constexpr std::size_t offset(std::size_t columns) const {
+    return static_cast<std::size_t>(down) * columns + static_cast<std::size_t>(right);
+  }
+  [[nodiscard]] constexpr Cell from(Cell cell) const {
+    return {cell.row + static_cast<std::size_t>(down),
+            cell.column + static_cast<std::size_t>(right)};
+  }
+
+  /// The metres between the centres, for a step from `row`.
+  [[nodiscard]] double length(const CellSizes& sizes, std::size_t row) const {
+    if (down == 0) return sizes.width(row);
+    const std::size_t upper = down > 0 ? row : row - 1;
+    return right == 0 ? sizes.down(upper) : sizes.diagonal(upper);
+  }
+};
+
+/// In row order, so direction `7 - i` is the opposite of `i`, and the last four lead forward.
+inline constexpr std::array<Direction, 8> kDirections{
+    {{-1, -1}, {-1, 0}, {-1, 1}, {0, -1}, {0, 1}, {1, -1}, {1, 0}, {1, 1}}};
+
+/// Throws unless `sizes` describes a grid of that many rows.
+void check_fit(const CellSizes& sizes, std::size_t rows);
+
+template <class AnyGrid>
+bool contains(const AnyGrid& grid, Cell cell) {
+  return cell.row < grid.rows() && cell.column < grid.columns();
+}
+
+template <class AnyGrid>
+bool is_on_edge(const AnyGrid& grid, Cell cell) {
+  return cell.row == 0 || cell.column == 0 || cell.row + 1 == grid.rows() ||
+         cell.column + 1 == grid.columns();
+}
+
+}  // namespace mulbul::detail

@@ -1,0 +1,72 @@
+#include "src/grid/workers.hpp"
+
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+namespace mulbul::detail {
+namespace {
+
+void launch_on_tbb(unsigned count, const std::function<void(unsigned)>& work) {
+  tbb::task_arena(static_cast<int>(count)).execute([&] {
+    tbb::task_group group;
+    for (unsigned worker = 1; worker < count; ++worker)
+      group.run([&work, worker] { work(worker); });
+    work(0);
+    group.wait();
+  });
+}
+
+}  // namespace
+
+void run_workers(const Execution& execution, std::size_t most,
+                 const std::function<void(unsigned)>& work) {
+  if (execution.threads == 1 || most <= 1) return work(0);
+  const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
+  unsigned count = execution.threads == 0 ? cores : execution.threads;
+  if (!execution.launch) count = std::min(count, cores);  // oneTBB gives no more, and would warn
+  count = static_cast<unsigned>(std::min<std::size_t>(count, most));
+
+  std::mutex mutex;
+  std::exception_ptr failure;
+  const auto guarded = [&](unsigned worker) {
+    try {
+      work(worker);
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  if (execution.launch) {
+    execution.launch(count, guarded);
+  } else {
+    launch_on_tbb(count, guarded);
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+void for_each_row(const Execution& execution, std::size_t rows, std::size_t columns,
+                  const std::function<void(std::size_t)>& work) {
+  // Bands as large as a huge page keep two threads from clearing the same one.
+  constexpr std::size_t kBandCells = std::size_t{1} << 19U;
+  constexpr std::size_t kLeastBands = 4;
+  const std::size_t band = std::max<std::size_t>(
+      1, std::min(kBandCells / std::max<std::size_t>(columns, 1), rows / kLeastBands));
+  std::atomic<std::size_t> next = 0;
+  run_workers(execution, (rows + band - 1) / band, [&](unsigned) {
+    for (std::size_t first = 0; (first = next.fetch_add(band)) < rows;) {
+      for (std::size_t row = first; row < std::min(first + band, rows); ++row) work(row);
+    }
+  });
+}
+
+void report(const Execution& execution, double share) {
+  if (execution.progress && !execution.progress(share)) throw Cancelled();
+}
+
+}  // namespace mulbul::detail

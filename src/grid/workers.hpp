@@ -1,0 +1,23 @@
+// The one place where the library starts threads.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "mulbul/execution.hpp"
+
+namespace mulbul::detail {
+
+/// Calls `work(0)` here and `work(1)` and up elsewhere, on at most `most` threads. A worker may
+/// start late, even after the others have ended. The first exception is thrown again here.
+void run_workers(const Execution& execution, std::size_t most,
+                 const std::function<void(unsigned)>& work);
+
+/// Calls `work(row)` once for each row of a grid, in any order and on any threads.
+void for_each_row(const Execution& execution, std::size_t rows, std::size_t columns,
+                  const std::function<void(std::size_t)>& work);
+
+/// Tells `execution` of progress, and throws `Cancelled` if it says to stop.
+void report(const Execution& execution, double share);
+
+}  // namespace mulbul::detail

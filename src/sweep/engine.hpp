@@ -1,0 +1,214 @@
+// Lowers a field, from its seeds, to the fixed point of
+//
+//     value(c) = min over neighbours n of max(floor(c), value(n) + step(n, c))
+//
+// docs/architecture.md explains how. A rule holds the field and says what floor and step are:
+//
+//     using Value = float or double
+//     Value value(index)
+//     Value offer(from, index, value, direction)  what `from`, at `value`, offers its neighbour
+//     bool  lower(cell, index, value)             false if the cell takes no value
+//     void  load(patch, workspace)                and `store`, the other way
+//     struct Workspace                            a `window`, and `settle(neighbours, few)`
+#pragma once
+
+#include <bit>
+#include <memory>
+#include <utility>
+
+#include "mulbul/execution.hpp"
+#include "src/grid/directions.hpp"
+#include "src/grid/workers.hpp"
+#include "src/sweep/scheduler.hpp"
+#include "src/sweep/window.hpp"
+
+namespace mulbul::sweep {
+
+/// Settles one tile after another. A wide front is swept with vectors in a window; a narrow one,
+/// as in a maze or at the end of a sweep, is followed cell by cell in the grid itself.
+template <class Rule, Neighbours kNeighbours>
+class Worker {
+ public:
+  using Value = typename Rule::Value;
+  static constexpr std::size_t kSide = Window<Value>::kSide;
+  static constexpr std::size_t kTileSide = kSide - 2;
+
+  Worker(const Rule& rule, std::size_t rows, std::size_t columns)
+      : rule_(rule), rows_(rows), columns_(columns) {}
+
+  void settle(Turn& turn) {
+    turn_ = &turn;
+    corner_ = {turn.tile.row * kTileSide - 1, turn.tile.column * kTileSide - 1};
+    if (turn.news.count <= News::kListed) {
+      for (std::size_t i = 0; i < turn.news.count; ++i) push(turn.news.spots[i]);
+      if (follow_front()) return;
+    }
+    do {
+      sweep_window();
+    } while (!follow_front());
+  }
+
+ private:
+  static constexpr std::size_t kWideFront = 40;
+  static constexpr std::size_t kFewUnsettled = 8;
+
+  static bool is_in_tile(Spot spot) {
+    return spot.row - 1U < kTileSide && spot.column - 1U < kTileSide;
+  }
+  static Spot spot_at(std::size_t row, std::size_t column) {
+    return {static_cast<std::uint8_t>(row), static_cast<std::uint8_t>(column)};
+  }
+
+  void push(Spot spot) { front_[front_size_++] = spot; }
+
+  /// Tells the tile that owns a cell of the ring that it has been lowered.
+  void pass_on(Spot spot, Value value) {
+    const auto side = [](std::size_t at) -> std::size_t {
+      return (at + kTileSide - 1) / kTileSide;
+    };
+    const std::size_t down = side(spot.row);
+    const std::size_t right = side(spot.column);
+    turn_->outgoing[3 * down + right].add(spot_at(spot.row + kTileSide - down * kTileSide,
+                                                  spot.column + kTileSide - right * kTileSide),
+                                          value);
+  }
+
+  /// Returns false if the front grows wide first.
+  bool follow_front() {
+    const Rule rule = rule_;  // a local copy stays in registers across the stores
+    const std::size_t rows = rows_;
+    const std::size_t columns = columns_;
+    const Cell corner = corner_;
+    for (std::size_t head = 0, tail = std::exchange(front_size_, 0); head != tail; ++head) {
+      if (tail - head > kWideFront) return false;
+      const Spot spot = front_[head % front_.size()];
+      const Cell cell{corner.row + spot.row, corner.column + spot.column};
+      const std::size_t index = cell.row * columns + cell.column;
+      const Value value = rule.value(index);
+
+      const auto tell_neighbours = [&](auto inner) {
+#pragma GCC unroll 8
+        for (const detail::Direction way : detail::kDirections) {
+          const Cell next = way.from(cell);
+          if (!way.among(kNeighbours) || (!inner && (next.row >= rows || next.column >= columns)))
+            continue;
+          const Value offer = rule.offer(cell, index, value, way);
+          const std::size_t next_index = index + way.offset(columns);
+          if (offer < rule.value(next_index) && rule.lower(next, next_index, offer)) [[unlikely]] {
+            const Spot lowered = spot_at(spot.row + way.down, spot.column + way.right);
+            if (is_in_tile(lowered)) {
+              front_[tail++ % front_.size()] = lowered;
+            } else {
+              pass_on(lowered, offer);
+            }
+          }
+        }
+      };
+      if (cell.row > 0 && cell.column > 0 && cell.row + 1 < rows && cell.column + 1 < columns) {
+        tell_neighbours(std::true_type{});
+      } else {
+        tell_neighbours(std::false_type{});
+      }
+    }
+    return true;
+  }
+
+  [[nodiscard]] Patch patch() const {
+    const Cell inset{turn_->tile.row == 0 ? 1U : 0U, turn_->tile.column == 0 ? 1U : 0U};
+    const Cell origin{corner_.row + inset.row, corner_.column + inset.column};
+    return {origin, inset, std::min(kSide - inset.row, rows_ - origin.row),
+            std::min(kSide - inset.column, columns_ - origin.column)};
+  }
+
+  template <class Visit>
+  void around_ring(const Visit& visit) {
+    const Plane<Value>& values = workspace_.window.value;
+    const auto at = [&](std::size_t place, std::size_t row, std::size_t column) {
+      visit(ring_[place], spot_at(row, column), values.row(row)[column]);
+    };
+    for (std::size_t i = 0; i < kSide; ++i) at(i, 0, i);
+    for (std::size_t i = 0; i < kSide; ++i) at(kSide + i, kSide - 1, i);
+    for (std::size_t i = 1; i <= kTileSide; ++i) at(2 * kSide + i, i, 0);
+    for (std::size_t i = 1; i <= kTileSide; ++i) at(3 * kSide + i, i, kSide - 1);
+  }
+
+  /// Leaves the cells that are still unsettled as the front.
+  void sweep_window() {
+    rule_.load(patch(), workspace_);
+    around_ring([](Value& before, Spot, Value value) { before = value; });
+    workspace_.settle(kNeighbours, kFewUnsettled);
+    around_ring([&](Value before, Spot spot, Value value) {
+      if (value < before) pass_on(spot, value);
+    });
+    rule_.store(patch(), workspace_);
+
+    for (std::size_t row = 1; row <= kTileSide; ++row) {
+      for (std::uint64_t bits = workspace_.window.unsettled[row]; bits != 0; bits &= bits - 1) {
+        const Spot spot = spot_at(row, static_cast<std::size_t>(std::countr_zero(bits)));
+        if (is_in_tile(spot)) push(spot);
+      }
+    }
+  }
+
+  typename Rule::Workspace workspace_;
+  Rule rule_;
+  std::size_t rows_;
+  std::size_t columns_;
+  Turn* turn_ = nullptr;
+  Cell corner_;  // of the window, on the grid; it wraps around above and left of the grid
+  std::array<Spot, std::bit_ceil(kWideFront + 8)> front_{};
+  std::size_t front_size_ = 0;
+  std::array<Value, 4 * kSide> ring_{};
+};
+
+template <class Rule>
+class Engine {
+ public:
+  /// The rule is copied freely, so it holds only views. Its field starts unreached.
+  Engine(const Rule& rule, std::size_t rows, std::size_t columns)
+      : rule_(rule),
+        rows_(rows),
+        columns_(columns),
+        scheduler_(rows, columns, Window<typename Rule::Value>::kSide - 2) {}
+
+  void seed(Cell cell, typename Rule::Value value) {
+    const std::size_t index = cell.row * columns_ + cell.column;
+    if (value < rule_.value(index) && rule_.lower(cell, index, value)) scheduler_.seed(cell, value);
+  }
+
+  void run(Neighbours neighbours, const Execution& execution) {
+    detail::run_workers(execution, scheduler_.tile_count(), [&](unsigned worker) {
+      try {
+        const Execution* const reports = worker == 0 ? &execution : nullptr;
+        if (neighbours == Neighbours::eight) return work<Neighbours::eight>(reports);
+        work<Neighbours::four>(reports);
+      } catch (...) {
+        scheduler_.stop();
+        throw;
+      }
+    });
+  }
+
+ private:
+  template <Neighbours kNeighbours>
+  void work(const Execution* reports) {
+    constexpr std::size_t kTurnsPerReport = 256;
+    const auto worker = std::make_unique<Worker<Rule, kNeighbours>>(rule_, rows_, columns_);
+    std::optional<Turn> turn;
+    for (std::size_t turns = 0;; ++turns) {
+      if (reports != nullptr && turns % kTurnsPerReport == 0) {
+        detail::report(*reports, scheduler_.progress());
+      }
+      scheduler_.exchange(turn);
+      if (!turn) return;
+      worker->settle(*turn);
+    }
+  }
+
+  Rule rule_;
+  std::size_t rows_;
+  std::size_t columns_;
+  Scheduler scheduler_;
+};
+
+}  // namespace mulbul::sweep

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <tbb/spin_mutex.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <queue>
+#include <vector>
+
+#include "mulbul/grid.hpp"
+
+namespace mulbul::sweep {
+
+/// A cell of a window, in which the tile starts at (1, 1).
+struct Spot {
+  std::uint8_t row = 0;
+  std::uint8_t column = 0;
+};
+
+/// The cells of one tile that have been lowered and have yet to tell their neighbours.
+struct News {
+  /// Past this many, the tile is swept whole, so they need no list.
+  static constexpr std::size_t kListed = 24;
+
+  double lowest = std::numeric_limits<double>::infinity();
+  std::size_t count = 0;
+  std::array<Spot, kListed> spots{};
+
+  void add(Spot spot, double value) {
+    if (count < kListed) spots[count] = spot;
+    ++count;
+    lowest = std::min(lowest, value);
+  }
+};
+
+/// A tile in a worker's hands.
+struct Turn {
+  Cell tile;
+  News news;
+  /// What the worker has for the tiles around, in row order; the middle one is unused.
+  std::array<News, 9> outgoing;
+};
+
+/// Hands out the tiles that have news, lowest value first. No two tiles in hand touch, so their
+/// windows share no cell. The order decides only how much work is repeated, never the result.
+class Scheduler {
+ public:
+  Scheduler(std::size_t rows, std::size_t columns, std::size_t tile_side);
+
+  [[nodiscard]] std::size_t tile_count() const { return tiles_.size(); }
+
+  /// Before any worker starts: `cell` has been given `value`.
+  void seed(Cell cell, double value);
+
+  /// Gives back the tile of `turn`, if any, and waits for another. Leaves it empty once no tile
+  /// has news, or after `stop`.
+  void exchange(std::optional<Turn>& turn);
+  void stop() { stopped_ = true; }
+
+  /// The share of the tiles that have had a turn.
+  [[nodiscard]] double progress() const;
+
+ private:
+  struct Tile {
+    News news;
+    std::uint8_t blockers = 0;  // tiles in hand that touch it, or are it
+    bool parked = false;        // it came up while blocked, and is queued again when not
+    bool visited = false;
+  };
+  struct Entry {
+    double key;
+    std::size_t tile;
+
+    bool operator<(const Entry& other) const { return key > other.key; }
+  };
+
+  template <class Visit>
+  void around(Cell tile, const Visit& visit);
+  void give_back(const Turn& turn);
+  bool take(std::optional<Turn>& turn);
+
+  std::size_t side_;
+  std::size_t rows_;  // of tiles
+  std::size_t columns_;
+  std::vector<Tile> tiles_;
+  std::priority_queue<Entry> queue_;  // an entry whose key is not its tile's is stale
+  std::size_t in_hand_ = 0;
+  tbb::spin_mutex mutex_;  // a turn takes microseconds, less than a thread takes to wake
+  std::atomic<std::size_t> visited_ = 0;
+  std::atomic<std::size_t> chances_ = 0;  // rises when a waiting worker may find something
+  std::atomic<bool> stopped_ = false;
+};
+
+}  // namespace mulbul::sweep

@@ -1,0 +1,137 @@
+// Filling as a rule of the sweep engine: the floor is the ground, and a step costs nothing, or the
+// least slope times its length.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "mulbul/fill.hpp"
+#include "src/grid/regions.hpp"
+#include "src/sweep/copy.hpp"
+#include "src/sweep/engine.hpp"
+#include "src/water/drainage.hpp"
+
+namespace mulbul::detail {
+
+/// Levels are kept in the result's own type, and widened only inside a window. An unreached level
+/// is the highest of its type: ground of that height cannot be raised, so nothing is confused.
+template <class T, class Level>
+class FillRule {
+ public:
+  using Value =
+      std::conditional_t<sizeof(Level) <= 2 || std::is_same_v<Level, float>, float, double>;
+  static constexpr Level kTop = std::numeric_limits<Level>::has_infinity
+                                    ? std::numeric_limits<Level>::infinity()
+                                    : std::numeric_limits<Level>::max();
+
+  struct Workspace {
+    sweep::Window<Value> window;
+
+    void settle(Neighbours neighbours, std::size_t few) { sweep::settle(window, neighbours, few); }
+  };
+
+  /// `nodata` is null if there is none.
+  FillRule(GridView<const T> heights, GridView<Level> levels, const BitGrid* nodata)
+      : heights_(heights), levels_(levels), nodata_(nodata) {}
+
+  /// Adding 0 turns -0 into +0, which every processor orders alike.
+  static Value widen(T height) { return static_cast<Value>(height) + Value{0}; }
+
+  [[nodiscard]] Value value(std::size_t index) const { return levels_[index]; }
+
+  [[nodiscard]] Value offer(Cell, std::size_t index, Value level, Direction way) const {
+    return std::max(static_cast<Value>(heights_[index + way.offset(heights_.columns())]), level);
+  }
+
+  [[nodiscard]] bool lower(Cell cell, std::size_t index, Value level) const {
+    if (nodata_ != nullptr && (*nodata_)[cell]) return false;
+    levels_[index] = static_cast<Level>(level + Value{0});
+    return true;
+  }
+
+  template <class AnyWorkspace>
+  void load(const sweep::Patch& patch, AnyWorkspace& workspace) const {
+    sweep::Window<Value>& window = workspace.window;
+    sweep::load(patch, heights_, window.floor);
+    sweep::load(patch, GridView<const Level>(levels_), window.value);
+    if (nodata_ == nullptr) return;
+    for (std::size_t row = 0; row < patch.rows; ++row) {
+      const std::uint64_t bits = bits_from(*nodata_, {patch.origin.row + row, patch.origin.column});
+      for_each_run({&bits, 1}, patch.columns, [&](std::size_t begin, std::size_t end) {
+        std::fill(patch.row(window.floor, row) + begin, patch.row(window.floor, row) + end,
+                  sweep::kUnreached<Value>);
+      });
+    }
+  }
+
+  template <class AnyWorkspace>
+  void store(const sweep::Patch& patch, AnyWorkspace& workspace) const {
+    sweep::store(patch, workspace.window.value, levels_);
+  }
+
+ private:
+  GridView<const T> heights_;
+  GridView<Level> levels_;
+  const BitGrid* nodata_;
+};
+
+template <class T>
+bool has_nan_or_minus_zero(std::span<const T> heights) {
+  unsigned found = 0;
+  if constexpr (std::is_floating_point_v<T>) {
+    // Narrowing a double may give a false alarm, but lets the loop vectorise.
+    for (const T height : heights) {
+      const auto bits = std::bit_cast<std::int32_t>(static_cast<float>(height));
+      found |= static_cast<unsigned>((bits & 0x7FFFFFFF) > 0x7F800000) |
+               static_cast<unsigned>(bits == INT32_MIN);
+    }
+  }
+  return found != 0;
+}
+
+/// Fills `heights` by the rule that `make_rule` makes of a `FillRule`.
+template <class Level, class T, class MakeRule>
+Grid<Level> fill_by(GridView<const T> heights, const FillOptions& options,
+                    const MakeRule& make_rule) {
+  using Rule = FillRule<T, Level>;
+  const std::size_t rows = heights.rows();
+  const std::size_t columns = heights.columns();
+  BitGrid nodata = declared_nodata(rows, columns, options);
+  Grid<Level> levels(rows, columns);
+  if (levels.size() == 0) return levels;
+
+  std::vector<std::uint8_t> is_odd(rows);  // has bits that the engine does not carry
+  for_each_row(options.execution, rows, columns, [&](std::size_t row) {
+    std::ranges::fill(levels.row(row), Rule::kTop);
+    is_odd[row] = has_nan_or_minus_zero(heights.row(row));
+    if (is_odd[row] != 0) mark_nans(heights.row(row), row, nodata);
+  });
+  const Drainage drainage = find_drainage(std::move(nodata), options);
+  const bool has_nodata = count(drainage.nodata) > 0;
+
+  sweep::Engine engine(
+      make_rule(Rule(heights, levels.mutable_view(), has_nodata ? &drainage.nodata : nullptr)),
+      rows, columns);
+  for_each_cell(drainage.outlets,
+                [&](Cell cell) { engine.seed(cell, Rule::widen(heights[cell])); });
+  engine.run(options.neighbours, options.execution);
+
+  for_each_row(options.execution, rows, columns, [&](std::size_t row) {
+    const std::span<const T> ground = heights.row(row);
+    const std::span<Level> level = levels.row(row);
+    if (!options.nodata.empty()) {
+      for_each_run(options.nodata.row(row), columns, [&](std::size_t begin, std::size_t end) {
+        std::copy(ground.data() + begin, ground.data() + end, level.data() + begin);
+      });
+    }
+    if (is_odd[row] == 0) return;
+    for (std::size_t column = 0; column < ground.size(); ++column) {
+      level[column] = level[column] > ground[column] ? level[column] : ground[column];
+    }
+  });
+  return levels;
+}
+
+}  // namespace mulbul::detail
