@@ -49,9 +49,15 @@ def time_files(name: str, compression: str) -> list[str]:
     cells = stored(name, 4096)
     write(DEM, cells, compression)
     command = (MULBUL, "fill", DEM, OURS, "--compress", compression, "--overwrite", "--quiet")
+    outputs = {"ours": OURS, "theirs": THEIRS}
     with silenced():
         entrants = {"ours": lambda: output_of(*command), "theirs": lambda: by_richdem(compression)}
-        seconds, _ = race(entrants, rounds=5, patience=12)
+        seconds, _ = race(
+            entrants,
+            rounds=7,
+            patience=12,
+            prepare=lambda who: outputs[who].unlink(missing_ok=True),
+        )
     if NODATA not in cells:  # RichDEM fills enclosed nodata
         agree(name, np.array_equal(read(OURS), read(THEIRS)))
     return [

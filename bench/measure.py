@@ -37,12 +37,15 @@ def kernels() -> ctypes.CDLL:
 
 
 def race(
-    entrants: Mapping[str, Callable[[], Any]], rounds: int, patience: float = 4.0
+    entrants: Mapping[str, Callable[[], Any]],
+    rounds: int,
+    patience: float = 4.0,
+    prepare: Callable[[str], None] = lambda _: None,
 ) -> tuple[dict[str, float], dict[str, Any]]:
     """Each entrant's median seconds, and its last result.
 
     They take turns, so that a machine whose speed drifts slows all alike. One that has used
-    `patience` seconds sits out the remaining rounds.
+    `patience` seconds sits out the remaining rounds. `prepare` is not timed.
     """
     times: dict[str, list[float]] = {name: [] for name in entrants}
     results: dict[str, Any] = {}
@@ -50,6 +53,7 @@ def race(
         for name, entrant in entrants.items():
             if sum(times[name]) < patience:
                 results.pop(name, None)
+                prepare(name)
                 start = time.perf_counter()
                 results[name] = entrant()
                 times[name].append(time.perf_counter() - start)

@@ -34,6 +34,7 @@ void configure() {
   CPLSetErrorHandler(record);
   GDALSetCacheMax64(kCacheBytes);
   CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
+  CPLSetConfigOption("GTIFF_DIRECT_IO", "YES");  // uncompressed cells skip the cache
   CPLSetConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
   CPLSetConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
 

@@ -206,7 +206,9 @@ void report_outside(const Places& places, const Frame& frame, const Note& note) 
 
 BitGrid cells_of(const Places& places, const Frame& frame) {
   BitGrid cells(frame.rows, frame.columns);
-  for (const Place& place : places.places) place.for_each_cell([&](Cell cell) { cells.set(cell); });
+  for (const Place& place : places.places) {
+    for (const detail::Run run : place.runs) detail::add(cells, run);
+  }
   return cells;
 }
 

@@ -63,6 +63,14 @@ class RegionTaker {
 
 }  // namespace
 
+bool any(const BitGrid& cells) {
+  return std::ranges::any_of(cells.words(), [](std::uint64_t word) { return word != 0; });
+}
+
+void add(BitGrid& cells, Run run) {
+  for (std::size_t column = run.begin; column < run.end; ++column) cells.set({run.row, column});
+}
+
 std::size_t count(const BitGrid& cells) {
   std::size_t total = 0;
   for (const std::uint64_t word : cells.words()) {

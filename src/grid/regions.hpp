@@ -77,7 +77,9 @@ inline std::uint64_t bits_from(const BitGrid& cells, Cell first) {
   return words[0] >> shift | (shift > 0 && words.size() > 1 ? words[1] << (64 - shift) : 0);
 }
 
+bool any(const BitGrid& cells);
 std::size_t count(const BitGrid& cells);
+void add(BitGrid& cells, Run run);
 void add(BitGrid& cells, const BitGrid& more);
 void remove(BitGrid& cells, const BitGrid& unwanted);
 BitGrid complement(BitGrid cells);

@@ -18,6 +18,7 @@
 
 #include "mulbul/execution.hpp"
 #include "src/grid/directions.hpp"
+#include "src/grid/regions.hpp"
 #include "src/grid/workers.hpp"
 #include "src/sweep/scheduler.hpp"
 #include "src/sweep/window.hpp"
@@ -166,17 +167,30 @@ class Engine {
  public:
   /// The rule is copied freely, so it holds only views. Its field starts unreached.
   Engine(const Rule& rule, std::size_t rows, std::size_t columns)
-      : rule_(rule),
-        rows_(rows),
-        columns_(columns),
-        scheduler_(rows, columns, Window<typename Rule::Value>::kSide - 2) {}
+      : rule_(rule), rows_(rows), columns_(columns), scheduler_(rows, columns, kTileSide) {}
 
   void seed(Cell cell, typename Rule::Value value) {
     const std::size_t index = cell.row * columns_ + cell.column;
     if (value < rule_.value(index) && rule_.lower(cell, index, value)) scheduler_.seed(cell, value);
   }
 
-  void run(Neighbours neighbours, const Execution& execution) {
+  /// Seeds each of `cells` with `value_at(cell)`.
+  template <class ValueAt>
+  void seed(const BitGrid& cells, const ValueAt& value_at, const Execution& execution) {
+    detail::for_each_row(execution, (rows_ + kTileSide - 1) / kTileSide, columns_ * kTileSide,
+                         [&](std::size_t band) {
+                           for (std::size_t row = band * kTileSide;
+                                row < std::min(rows_, (band + 1) * kTileSide); ++row) {
+                             detail::for_each_column(cells.row(row), [&](std::size_t column) {
+                               seed({row, column}, value_at(Cell{row, column}));
+                             });
+                           }
+                         });
+  }
+
+  /// Values above `limit` may be left too high.
+  void run(Neighbours neighbours, const Execution& execution, double limit = kUnreached<double>) {
+    scheduler_.start(limit);
     detail::run_workers(execution, scheduler_.tile_count(), [&](unsigned worker) {
       try {
         const Execution* const reports = worker == 0 ? &execution : nullptr;
@@ -190,6 +204,8 @@ class Engine {
   }
 
  private:
+  static constexpr std::size_t kTileSide = Window<typename Rule::Value>::kSide - 2;
+
   template <Neighbours kNeighbours>
   void work(const Execution* reports) {
     constexpr std::size_t kTurnsPerReport = 256;

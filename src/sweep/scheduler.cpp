@@ -12,12 +12,17 @@ Scheduler::Scheduler(std::size_t rows, std::size_t columns, std::size_t tile_sid
       tiles_(rows_ * columns_) {}
 
 void Scheduler::seed(Cell cell, double value) {
-  const std::size_t index = cell.row / side_ * columns_ + cell.column / side_;
-  News& news = tiles_[index].news;
-  if (news.count == 0 || value < news.lowest) queue_.push({value, index});
+  News& news = tiles_[cell.row / side_ * columns_ + cell.column / side_].news;
   news.add({static_cast<std::uint8_t>(cell.row % side_ + 1),
             static_cast<std::uint8_t>(cell.column % side_ + 1)},
            value);
+}
+
+void Scheduler::start(double limit) {
+  limit_ = limit;
+  for (std::size_t index = 0; index < tiles_.size(); ++index) {
+    if (tiles_[index].news.count > 0) queue_.push({tiles_[index].news.lowest, index});
+  }
 }
 
 double Scheduler::progress() const {
@@ -55,7 +60,7 @@ void Scheduler::give_back(const Turn& turn) {
 }
 
 bool Scheduler::take(std::optional<Turn>& turn) {
-  while (!queue_.empty()) {
+  while (!queue_.empty() && queue_.top().key <= limit_) {
     const Entry entry = queue_.top();
     queue_.pop();
     Tile& tile = tiles_[entry.tile];

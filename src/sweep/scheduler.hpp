@@ -54,8 +54,10 @@ class Scheduler {
 
   [[nodiscard]] std::size_t tile_count() const { return tiles_.size(); }
 
-  /// Before any worker starts: `cell` has been given `value`.
+  /// `cell` has been given `value`. Different rows of tiles may be seeded at the same time.
   void seed(Cell cell, double value);
+  /// After the seeds, before the workers. A tile whose news is all above `limit` gets no turn.
+  void start(double limit);
 
   /// Gives back the tile of `turn`, if any, and waits for another. Leaves it empty once no tile
   /// has news, or after `stop`.
@@ -89,6 +91,7 @@ class Scheduler {
   std::size_t columns_;
   std::vector<Tile> tiles_;
   std::priority_queue<Entry> queue_;  // an entry whose key is not its tile's is stale
+  double limit_ = 0;
   std::size_t in_hand_ = 0;
   tbb::spin_mutex mutex_;  // a turn takes microseconds, less than a thread takes to wake
   std::atomic<std::size_t> visited_ = 0;

@@ -20,7 +20,7 @@ BitGrid declared_nodata(std::size_t rows, std::size_t columns, const FillOptions
 Drainage find_drainage(BitGrid nodata, const FillOptions& options) {
   BitGrid outlets = edge_cells(nodata.rows(), nodata.columns());
   if (!options.outlets.empty()) add(outlets, options.outlets);
-  if (count(nodata) == 0) return {std::move(nodata), std::move(outlets)};
+  if (!any(nodata)) return {std::move(nodata), std::move(outlets)};
 
   BitGrid draining = nodata;
   if (options.holes == Holes::hold) {

@@ -20,11 +20,26 @@ struct Drainage {
 BitGrid declared_nodata(std::size_t rows, std::size_t columns, const FillOptions& options);
 
 template <class T>
-void mark_nans(std::span<const T> heights, std::size_t row, BitGrid& nodata) {
+bool has_nan_or_minus_zero(std::span<const T> heights) {
+  unsigned found = 0;
   if constexpr (std::is_floating_point_v<T>) {
-    mark_where(nodata.row(row), heights.size(),
-               [=](std::size_t i) { return std::isnan(heights[i]); });
+    // Narrowing a double may give a false alarm, but lets the loop vectorise.
+    for (const T height : heights) {
+      const auto bits = std::bit_cast<std::int32_t>(static_cast<float>(height));
+      found |= static_cast<unsigned>((bits & 0x7FFFFFFF) > 0x7F800000) |
+               static_cast<unsigned>(bits == INT32_MIN);
+    }
   }
+  return found != 0;
+}
+
+/// Returns whether the row may have a NaN or a -0.
+template <class T>
+bool mark_nans(std::span<const T> heights, std::size_t row, BitGrid& nodata) {
+  if (!has_nan_or_minus_zero(heights)) return false;
+  mark_where(nodata.row(row), heights.size(),
+             [=](std::size_t i) { return std::isnan(heights[i]); });
+  return true;
 }
 
 template <class T>

@@ -77,20 +77,6 @@ class FillRule {
   const BitGrid* nodata_;
 };
 
-template <class T>
-bool has_nan_or_minus_zero(std::span<const T> heights) {
-  unsigned found = 0;
-  if constexpr (std::is_floating_point_v<T>) {
-    // Narrowing a double may give a false alarm, but lets the loop vectorise.
-    for (const T height : heights) {
-      const auto bits = std::bit_cast<std::int32_t>(static_cast<float>(height));
-      found |= static_cast<unsigned>((bits & 0x7FFFFFFF) > 0x7F800000) |
-               static_cast<unsigned>(bits == INT32_MIN);
-    }
-  }
-  return found != 0;
-}
-
 /// Fills `heights` by the rule that `make_rule` makes of a `FillRule`.
 template <class Level, class T, class MakeRule>
 Grid<Level> fill_by(GridView<const T> heights, const FillOptions& options,
@@ -105,17 +91,16 @@ Grid<Level> fill_by(GridView<const T> heights, const FillOptions& options,
   std::vector<std::uint8_t> is_odd(rows);  // has bits that the engine does not carry
   for_each_row(options.execution, rows, columns, [&](std::size_t row) {
     std::ranges::fill(levels.row(row), Rule::kTop);
-    is_odd[row] = has_nan_or_minus_zero(heights.row(row));
-    if (is_odd[row] != 0) mark_nans(heights.row(row), row, nodata);
+    is_odd[row] = mark_nans(heights.row(row), row, nodata);
   });
   const Drainage drainage = find_drainage(std::move(nodata), options);
-  const bool has_nodata = count(drainage.nodata) > 0;
+  const bool has_nodata = any(drainage.nodata);
 
   sweep::Engine engine(
       make_rule(Rule(heights, levels.mutable_view(), has_nodata ? &drainage.nodata : nullptr)),
       rows, columns);
-  for_each_cell(drainage.outlets,
-                [&](Cell cell) { engine.seed(cell, Rule::widen(heights[cell])); });
+  engine.seed(
+      drainage.outlets, [&](Cell cell) { return Rule::widen(heights[cell]); }, options.execution);
   engine.run(options.neighbours, options.execution);
 
   for_each_row(options.execution, rows, columns, [&](std::size_t row) {

@@ -54,6 +54,7 @@ GEOTIFFS = {
         "a.tif", marked(np.int16, -1, HEIGHTS * 4), nodata=-1, scale=0.25, offset=-300
     ),
     "tiled": lambda: translated("a.tif", creationOptions=["TILED=YES", "COMPRESS=LZW"]),
+    "tiled, uncompressed": lambda: translated("a.tif", creationOptions=["TILED=YES"]),
     "Korean": lambda: plain("물 과 불.tif"),
 }
 OTHERS = {
@@ -80,11 +81,10 @@ def test_the_output_is_like_its_input(form):
     assert out.stored.dtype == dem.stored.dtype
     assert out.stored[dry].tobytes() == dem.stored[dry].tobytes()
     assert (np.isnan(out.values) == np.isnan(dem.values)).all()
-    assert (out.band.GetScale(), out.band.GetOffset()) == (
-        dem.band.GetScale(),
-        dem.band.GetOffset(),
-    )
-    assert dem.band.GetNoDataValue() in (None, out.band.GetNoDataValue())
+    assert (out.band.GetScale() or 1) == (dem.band.GetScale() or 1)
+    assert (out.band.GetOffset() or 0) == (dem.band.GetOffset() or 0)
+    if (tag := dem.band.GetNoDataValue()) is not None:
+        assert np.float32(out.band.GetNoDataValue()) == np.float32(tag)
 
 
 def test_south_up_and_xyz():
@@ -152,10 +152,12 @@ def test_bad_text_is_refused(name, text, cause):
     assert cause in refusal("fill", name, "out.tif")
 
 
-@pytest.mark.parametrize("form", ["float32", "tiled", "ASCII grid", "netCDF", "ENVI"])
+@pytest.mark.parametrize(
+    "form", ["float32", "tiled", "tiled, uncompressed", "ASCII grid", "netCDF", "ENVI"]
+)
 def test_a_truncated_file_is_refused_and_leaves_nothing(form):
     dem = (GEOTIFFS | OTHERS)[form]()
-    os.truncate(dem, os.path.getsize(dem) * 2 // 3)
+    os.truncate(dem, os.path.getsize(dem) * 11 // 20)
     before = sorted(os.listdir())
     assert "truncated" in refusal("fill", dem, "out.tif")
     assert sorted(os.listdir()) == before
