@@ -1,13 +1,16 @@
 // The library and its plain baselines behind a C interface, so that one Python process can time
 // them and the peers on the same arrays.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <map>
 #include <numeric>
 
+#include "mulbul/escape.hpp"
 #include "mulbul/fill.hpp"
 #include "mulbul/rain.hpp"
+#include "mulbul/spread.hpp"
 
 namespace {
 
@@ -26,6 +29,27 @@ const float* bench_fill(const float* heights, std::size_t rows, std::size_t colu
                         unsigned threads) {
   const mulbul::GridView<const float> terrain(heights, rows, columns);
   return keep(mulbul::fill(terrain, {.execution = {.threads = threads}}), threads);
+}
+
+/// As the peers do, it starts from an array of costs and cuts corners.
+const double* bench_spread(const float* costs, std::size_t side, std::size_t source,
+                           unsigned threads) {
+  const mulbul::Execution execution{.threads = threads};
+  mulbul::Ground ground = mulbul::Ground::of_costs(mulbul::GridView(costs, side, side), execution);
+  ground.cut_corners = true;
+  const std::array sources{mulbul::Source{{source / side, source % side}}};
+  return keep(mulbul::spread(ground, sources, {.execution = execution}), threads);
+}
+
+/// Returns the latest departure.
+const double* bench_escape(const float* costs, const double* hazard, std::size_t side,
+                           const std::size_t* exits, std::size_t count, unsigned threads) {
+  const mulbul::Execution execution{.threads = threads};
+  mulbul::Scene scene{mulbul::Ground::of_costs(mulbul::GridView(costs, side, side), execution),
+                      {hazard, side, side},
+                      {side, side}};
+  for (std::size_t i = 0; i < count; ++i) scene.exits.set(scene.hazard.cell_at(exits[i]));
+  return keep(mulbul::escape(scene, execution).latest_departure, 0);
 }
 
 std::int64_t bench_rain(const std::int64_t* heights, std::size_t count) {

@@ -38,12 +38,12 @@ def mirrored(name: str, side: int) -> Heights:
     return np.pad(heights, [(0, side - size) for size in heights.shape], mode="symmetric")
 
 
-def fractal(side: int) -> Heights:
+def fractal(side: int, steepness: float = 1.8) -> Heights:
     """Noise whose amplitude falls with frequency, as a landscape's does."""
     frequency = np.hypot(np.fft.fftfreq(side)[:, None], np.fft.rfftfreq(side))
     frequency[0, 0] = np.inf
     phases = np.exp(2j * np.pi * np.random.default_rng(1).random(frequency.shape))
-    heights = np.fft.irfft2(phases / frequency**1.8, s=(side, side))
+    heights = np.fft.irfft2(phases / frequency**steepness, s=(side, side))
     return np.asarray(1000 * (heights - heights.min()) / np.ptp(heights), dtype=np.float32)
 
 

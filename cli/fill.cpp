@@ -11,6 +11,7 @@
 #include "io/draw/water_picture.hpp"
 #include "io/gis/nodata.hpp"
 #include "mulbul/error.hpp"
+#include "src/grid/regions.hpp"
 
 namespace mulbul::cli {
 namespace {
@@ -49,6 +50,10 @@ void write_levels(const Terrain& terrain, const Grid<T>& heights, Grid<Level>& l
                   const files::fs::path& path, Job& job) {
   gis::Band band = terrain.band;
   if (!band.nodata) band.nodata = sloped ? NAN : gis::spare_value(heights);
+  if (sloped &&
+      std::ranges::count(levels, *band.nodata) > std::ranges::count(heights, *band.nodata)) {
+    band.nodata = NAN;  // a cell has been raised to the DEM's marker
+  }
   // A narrower type's marker, once widened, may no longer equal its tag.
   if (sloped)
     detail::for_each_cell(terrain.drainage.nodata,

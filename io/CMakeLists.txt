@@ -2,12 +2,14 @@ find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 add_library(mulbul_text STATIC
   text/characters.cpp
+  text/floor_map.cpp
   text/heights.cpp
   text/number_scanner.cpp
   text/pack_row.cpp
   text/plan_builder.cpp
   text/plan_reader.cpp
   text/quantity.cpp
+  text/speed_table.cpp
   text/table.cpp
   text/text_input.cpp)
 add_library(mulbul::text ALIAS mulbul_text)
@@ -19,10 +21,14 @@ if(GDAL_FOUND)
   add_library(mulbul_maps STATIC
     draw/canvas.cpp
     draw/map_picture.cpp
+    draw/travel_picture.cpp
     draw/water_picture.cpp
+    files/litter.cpp
     files/memory.cpp
     files/outputs.cpp
     gis/burn.cpp
+    gis/completeness.cpp
+    gis/drawing.cpp
     gis/features.cpp
     gis/frame.cpp
     gis/gdal.cpp
@@ -30,7 +36,9 @@ if(GDAL_FOUND)
     gis/places.cpp
     gis/raster_file.cpp
     gis/raster_writer.cpp
+    gis/roads.cpp
     gis/text_grids.cpp
+    gis/vector_writer.cpp
     gis/warp.cpp)
   target_include_directories(mulbul_maps PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(mulbul_maps PUBLIC mulbul::text PRIVATE fmt::fmt GDAL::GDAL)

@@ -1,7 +1,15 @@
 add_library(mulbul STATIC
   fire/block_search.cpp
+  fire/descent.cpp
+  fire/escape.cpp
   fire/fire.cpp
+  fire/ground.cpp
   fire/passage_search.cpp
+  fire/route_search.cpp
+  fire/safe_routes.cpp
+  fire/spread.cpp
+  fire/travel.cpp
+  fire/walker.cpp
   fire/ways.cpp
   grid/allocate.cpp
   grid/cell_sizes.cpp

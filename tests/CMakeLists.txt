@@ -2,11 +2,14 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
+  escape_test.cpp
   fill_test.cpp
   fire_test.cpp
   grid_test.cpp
   plan_text_test.cpp
-  rain_test.cpp)
+  rain_test.cpp
+  scenarios_test.cpp
+  spread_test.cpp)
 target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(unit_tests PRIVATE -O1)
 target_link_libraries(unit_tests PRIVATE mulbul::text hwy::hwy GTest::gtest_main rapidcheck)

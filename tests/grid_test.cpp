@@ -26,6 +26,13 @@ TEST(CellSizes, MustBePositive) {
     EXPECT_THROW(CellSizes(width, 1), InputError);
 }
 
+TEST(Grid, IsEmptyOnceMovedFrom) {
+  Grid<int> first(2, 3, 7);
+  const Grid<int> second = std::move(first);
+  EXPECT_EQ(second[5], 7);
+  EXPECT_EQ(first.size(), 0U);  // NOLINT(bugprone-use-after-move)
+}
+
 TEST(Grid, ASizeThatOverflowsIsRefused) {
   EXPECT_THROW(Grid<double>(std::size_t{1} << 31U, std::size_t{1} << 31U), std::bad_alloc);
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cli/console.hpp"
@@ -28,9 +29,11 @@ gis::WriteOptions Job::writing(const files::fs::path& path) {
           }};
 }
 
-gis::RasterFile Job::open(const std::string& name, int band, std::optional<double> nodata) {
-  gis::RasterFile file(name, {band, nodata, options_.common.threads, notes(),
-                              [this](double share) { bar_.show("reading", share); }});
+gis::RasterFile Job::open(const std::string& name, int band, std::optional<double> nodata,
+                          std::string_view nodata_option) {
+  gis::RasterFile file(name,
+                       {band, nodata, options_.common.threads, notes(),
+                        [this](double share) { bar_.show("reading", share); }, nodata_option});
   outputs_.protect(file.files());
   return file;
 }
@@ -56,7 +59,11 @@ void Job::finish(const Json& json, std::string_view text) {
 }
 
 std::string summary_line(std::string_view label, std::string_view value) {
-  return fmt::format("{:<13} {}\n", label, value);
+  // A name from a user's file must not break the line, or command the terminal.
+  std::string line = fmt::format("{:<13} {}", label, value);
+  std::ranges::replace_if(
+      line, [](unsigned char c) { return c < ' '; }, ' ');
+  return line + '\n';
 }
 
 }  // namespace mulbul::cli

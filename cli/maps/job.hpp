@@ -38,9 +38,10 @@ class Job {
 
   /// Opens the raster that --band and --nodata describe, or another.
   gis::RasterFile open_first(const std::string& name) {
-    return open(name, options_.band, options_.nodata);
+    return open(name, options_.band, options_.nodata, "--nodata");
   }
-  gis::RasterFile open(const std::string& name, int band = 0, std::optional<double> nodata = {});
+  gis::RasterFile open(const std::string& name, int band = 0, std::optional<double> nodata = {},
+                       std::string_view nodata_option = {});
   gis::Places read_places(const std::vector<std::string>& arguments, const gis::Frame& frame,
                           gis::PlaceOptions how);
 

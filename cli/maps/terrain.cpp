@@ -5,6 +5,7 @@
 #include "io/files/memory.hpp"
 #include "io/text/characters.hpp"
 #include "mulbul/error.hpp"
+#include "src/grid/regions.hpp"
 
 namespace mulbul::cli {
 

@@ -17,6 +17,9 @@ concept Height = std::same_as<T, std::int8_t> || std::same_as<T, std::uint8_t> |
     std::same_as<T, std::int32_t> || std::same_as<T, std::uint32_t> || std::same_as<T, float> ||
     std::same_as<T, double>;
 
+template <class Level, class T>
+concept LevelOf = std::same_as<Level, T> || std::same_as<Level, double>;
+
 /// What nodata enclosed by terrain does. Nodata that reaches the edge always drains.
 enum class Holes { drain, hold };
 
@@ -40,8 +43,10 @@ struct FillOptions {
 template <Height T>
 [[nodiscard]] Grid<T> fill(GridView<const T> heights, const FillOptions& options = {});
 
-template <Height T>
-[[nodiscard]] Grid<T> fill(const Grid<T>& heights, const FillOptions& options = {}) {
+/// The same for a `Grid`, or a view that may write. The functions below take their `view()`.
+template <class Heights>
+[[nodiscard]] auto fill(const Heights& heights, const FillOptions& options = {})
+    -> Grid<std::remove_cvref_t<decltype(*heights.view().data())>> {
   return fill(heights.view(), options);
 }
 
@@ -65,8 +70,7 @@ struct FillSummary {
   double deepest = 0;
 };
 
-/// `Level` is `T` or double.
-template <Height T, Height Level>
+template <Height T, LevelOf<T> Level>
 [[nodiscard]] FillSummary summarise_fill(GridView<const T> heights, GridView<const Level> levels,
                                          const CellSizes& sizes = {},
                                          const FillOptions& options = {});

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 namespace mulbul {
 
@@ -26,7 +27,8 @@ class GridView {
   GridView(T* cells, std::size_t rows, std::size_t columns)
       : cells_(cells), rows_(rows), columns_(columns) {}
 
-  operator GridView<const T>() const { return {cells_, rows_, columns_}; }
+  [[nodiscard]] GridView<const T> view() const { return {cells_, rows_, columns_}; }
+  operator GridView<const T>() const { return view(); }
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
@@ -71,6 +73,15 @@ class Grid {
       : cells_(detail::allocate_cells(rows, columns, sizeof(T))), rows_(rows), columns_(columns) {}
   Grid(std::size_t rows, std::size_t columns, T value) : Grid(rows, columns) {
     std::fill_n(data(), size(), value);
+  }
+
+  Grid(Grid&& other) noexcept { *this = std::move(other); }
+  /// Leaves `other` empty.
+  Grid& operator=(Grid&& other) noexcept {
+    cells_ = std::move(other.cells_);
+    rows_ = std::exchange(other.rows_, 0);
+    columns_ = std::exchange(other.columns_, 0);
+    return *this;
   }
 
   [[nodiscard]] GridView<T> mutable_view() { return {data(), rows_, columns_}; }

@@ -1,52 +1,27 @@
 #include "io/files/outputs.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <csignal>
 #include <cstdlib>
 #include <mutex>
 #include <system_error>
-#include <thread>
 
+#include "io/files/litter.hpp"
 #include "io/text/characters.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::files {
 namespace {
 
-/// What would be left behind if the program ended now.
-struct Litter {
-  std::mutex mutex;
-  std::vector<fs::path> hidden_folders;
-  std::vector<fs::path> made_folders;  // innermost first
-
-  void discard() {
-    constexpr int kTries = 100;  // another thread may still be making files
-    std::error_code ignored;
-    for (const fs::path& folder : hidden_folders) {
-      for (int i = 0; i < kTries && fs::exists(folder, ignored); ++i)
-        fs::remove_all(folder, ignored);
-    }
-    for (const fs::path& folder : made_folders) fs::remove(folder, ignored);  // only if empty
-    hidden_folders.clear();
-    made_folders.clear();
-  }
-};
-
-Litter& litter() {
-  static auto* const kept = new Litter;  // never destroyed, since a signal may come at exit
-  return *kept;
-}
-
 /// GDAL would apply an old file's sidecars to the new one.
+constexpr std::array kSidecars{".aux.xml", ".ovr", ".msk", "-wal", "-shm"};
+
 void remove_sidecars(const fs::path& path) {
-  for (const char* ending : {".aux.xml", ".ovr", ".msk", "-wal", "-shm"})
-    fs::remove(fs::path(path) += ending);
+  for (const char* ending : kSidecars) fs::remove(fs::path(path) += ending);
 }
 
 fs::path folder_of(const fs::path& path) {
@@ -54,26 +29,6 @@ fs::path folder_of(const fs::path& path) {
 }
 
 }  // namespace
-
-void discard_outputs_on_signals() {
-  std::signal(SIGXFSZ, SIG_IGN);  // so that a write fails, and can be reported
-  sigset_t endings;
-  sigemptyset(&endings);
-  for (const int ending : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction present {};
-    sigaction(ending, nullptr, &present);
-    if (present.sa_handler != SIG_IGN) sigaddset(&endings, ending);  // as under nohup
-  }
-  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
-  std::thread([endings] {
-    int ending = 0;
-    sigwait(&endings, &ending);
-    const std::scoped_lock lock(litter().mutex);
-    litter().discard();
-    pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
-    std::raise(ending);
-  }).detach();
-}
 
 Outputs::~Outputs() {
   const std::scoped_lock lock(litter().mutex);
@@ -85,11 +40,21 @@ void Outputs::protect(const std::vector<fs::path>& inputs) {
   for (const auto& [path, staged] : staged_) check_replaceable(path);
 }
 
+bool Outputs::is_input(const fs::path& path) const {
+  std::error_code unknown;
+  return std::ranges::any_of(
+      inputs_, [&](const fs::path& input) { return fs::equivalent(input, path, unknown); });
+}
+
 void Outputs::check_replaceable(const fs::path& path) const {
+  check_removable(path);
+  for (const char* ending : kSidecars) check_removable(fs::path(path) += ending);
+}
+
+void Outputs::check_removable(const fs::path& path) const {
   std::error_code unknown;
   if (!fs::exists(fs::symlink_status(path, unknown))) return;
-  if (std::ranges::any_of(
-          inputs_, [&](const fs::path& input) { return fs::equivalent(input, path, unknown); })) {
+  if (is_input(path)) {
     throw InputError(fmt::format("{}: this is an input, and is never replaced; name another output",
                                  path.string()));
   }
@@ -145,18 +110,17 @@ fs::path Outputs::add(const fs::path& path, const std::vector<std::string_view>&
   return staged_[path] = hidden / path.filename();
 }
 
+void Outputs::check_folder() {
+  std::erase_if(stale_,
+                [&](const fs::path& path) { return !fs::is_regular_file(path) || is_input(path); });
+  for (const fs::path& path : stale_) check_replaceable(path);
+}
+
 void Outputs::commit() {
   const std::scoped_lock lock(litter().mutex);
   // Another run may have finished meanwhile.
   for (const auto& [path, staged] : staged_) check_replaceable(path);
-  std::error_code unknown;
-  std::erase_if(stale_, [&](const fs::path& path) {
-    return !fs::is_regular_file(path, unknown) ||
-           std::ranges::any_of(inputs_, [&](const fs::path& input) {
-             return fs::equivalent(input, path, unknown);
-           });
-  });
-  for (const fs::path& path : stale_) check_replaceable(path);
+  check_folder();
 
   for (const fs::path& path : stale_) {
     remove_sidecars(path);
@@ -172,10 +136,14 @@ void Outputs::commit() {
   litter().discard();
 }
 
+std::string destination_of(const fs::path& staged) {
+  return (staged.parent_path().parent_path() / staged.filename()).lexically_normal().string();
+}
+
 void write_file(const fs::path& path, std::string_view bytes) {
   const auto failure = [&](int cause) {
     return std::system_error(cause, std::generic_category(),
-                             fmt::format("{}: cannot write", path.filename().string()));
+                             fmt::format("{}: cannot write", destination_of(path)));
   };
   std::FILE* const file = std::fopen(path.c_str(), "wbe");
   if (file == nullptr) throw failure(errno);

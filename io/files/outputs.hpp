@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,12 +10,8 @@ namespace mulbul::files {
 
 namespace fs = std::filesystem;
 
-/// Call first, before any thread starts. On Ctrl-C and the like, whatever is not yet committed is
-/// then removed before the program ends.
-void discard_outputs_on_signals();
-
 /// A run's output files. Each is written in a hidden folder beside its place, and all are moved
-/// into place by `commit`, so an output appears whole or not at all.
+/// into place by `commit`, so an output appears whole or not at all. A process has one at a time.
 class Outputs {
  public:
   explicit Outputs(bool overwrite) : overwrite_(overwrite) {}
@@ -29,6 +26,9 @@ class Outputs {
   /// that this run does not write are stale, and `commit` removes them.
   void use_folder(const fs::path& folder, const std::vector<std::string_view>& own);
 
+  /// Checks now, and not after the work, that those names may be replaced or removed.
+  void check_folder();
+
   /// Checks now that `path` can be written, and returns where to write it meanwhile. Throws
   /// `InputError` if it cannot, or is not named with one of `extensions` (if any are given).
   fs::path add(const fs::path& path, const std::vector<std::string_view>& extensions = {});
@@ -36,6 +36,9 @@ class Outputs {
   void commit();
 
  private:
+  [[nodiscard]] bool is_input(const fs::path& path) const;
+  void check_removable(const fs::path& path) const;
+  /// The same, with its sidecars.
   void check_replaceable(const fs::path& path) const;
 
   bool overwrite_;
@@ -43,6 +46,9 @@ class Outputs {
   std::vector<fs::path> stale_;
   std::map<fs::path, fs::path> staged_;  // by final path
 };
+
+/// The name that the user knows, for a path from `Outputs::add`.
+std::string destination_of(const fs::path& staged);
 
 /// Writes the whole file, or throws `std::system_error`.
 void write_file(const fs::path& path, std::string_view bytes);

@@ -105,6 +105,10 @@ CellSizes cell_sizes(const Frame& frame, std::string_view name, const Note& note
   const std::array<double, 6>& t = *frame.transform;
   const double width = std::hypot(t[1], t[4]);
   const double height = std::hypot(t[2], t[5]);
+  if (std::abs(t[1] * t[2] + t[4] * t[5]) > 1e-6 * width * height) {
+    throw InputError(fmt::format(
+        "{}: its grid is sheared, so its cells are not rectangles; warp it north-up", name));
+  }
   if (frame.crs.empty()) {
     const bool like_degrees = width < 0.01 && std::abs(t[0]) <= 360 && std::abs(t[3]) <= 90;
     note(fmt::format(

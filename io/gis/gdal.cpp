@@ -79,7 +79,7 @@ std::optional<std::string> take_failure() {
 void check_written(const std::filesystem::path& path, bool succeeded) {
   const std::optional<std::string> failure = take_failure();
   if (succeeded && !failure) return;
-  throw std::runtime_error(fmt::format("{}: cannot write: {}", path.filename().string(),
+  throw std::runtime_error(fmt::format("{}: cannot write: {}", files::destination_of(path),
                                        failure.value_or("GDAL gave no reason")));
 }
 

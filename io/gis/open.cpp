@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <set>
 
+#include "io/gis/text_grids.hpp"
 #include "io/text/characters.hpp"
 #include "io/text/text_input.hpp"
 #include "mulbul/error.hpp"
@@ -46,7 +48,9 @@ GDALDatasetUniquePtr open_past_mark(const std::string& name) {
 }
 
 std::string why_unreadable(const std::string& name, const std::optional<std::string>& failure) {
-  if (text::lower_case(fs::path(name).extension().string()) == ".hgt") {
+  const std::string extension = text::lower_case(fs::path(name).extension().string());
+  if (extension == ".xyz") check_xyz(name, 0);
+  if (extension == ".hgt") {
     return "an .hgt file must be whole, not truncated, and keep its name, such as N45E006.hgt, "
            "which gives its position";
   }
@@ -80,9 +84,37 @@ GDALDatasetUniquePtr open_vectors(const std::string& name) {
   return nullptr;
 }
 
+void for_each_source(GDALDataset& dataset, const std::function<void(GDALDataset&)>& visit) {
+  std::set<fs::path> seen;
+  std::vector<std::string> waiting;
+  const auto queue_sources = [&](GDALDataset& mosaic) {
+    if (std::string_view(mosaic.GetDriverName()) != "VRT") return;
+    const CPLStringList names(mosaic.GetFileList());
+    for (int i = 0; i < names.size(); ++i) {
+      std::error_code missing;
+      if (seen.insert(fs::canonical(names[i], missing)).second && !missing)
+        waiting.emplace_back(names[i]);
+    }
+  };
+  for (queue_sources(dataset); !waiting.empty();) {
+    const GDALDatasetUniquePtr source = try_open(waiting.back(), GDAL_OF_RASTER, 1);
+    waiting.pop_back();
+    if (!source) continue;  // reading the cells will say so
+    visit(*source);
+    queue_sources(*source);
+  }
+  take_failure();
+}
+
 std::vector<fs::path> files_of(GDALDataset& dataset) {
-  const CPLStringList names(dataset.GetFileList());
-  return {names.List(), names.List() + names.size()};
+  std::vector<fs::path> files;
+  const auto list = [&](GDALDataset& part) {
+    const CPLStringList names(part.GetFileList());
+    files.insert(files.end(), names.List(), names.List() + names.size());
+  };
+  list(dataset);
+  for_each_source(dataset, list);
+  return files;
 }
 
 }  // namespace mulbul::gis

@@ -18,13 +18,10 @@ namespace {
 /// The numbers of "X,Y" or "X1,Y1,X2,Y2"; none if the text is anything but numbers and commas.
 std::vector<double> numbers_in(std::string_view argument) {
   std::vector<double> numbers;
-  for (std::size_t begin = 0; begin <= argument.size();) {
-    const std::size_t end = std::min(argument.find(',', begin), argument.size());
-    const std::optional<double> number =
-        text::to_number(text::trim(argument.substr(begin, end - begin)));
+  for (const std::string_view piece : text::split(argument, ',')) {
+    const std::optional<double> number = text::to_number(text::trim(piece));
     if (!number || !std::isfinite(*number)) return {};
     numbers.push_back(*number);
-    begin = end + 1;
   }
   return numbers;
 }
@@ -55,7 +52,9 @@ Features typed_feature(const std::vector<double>& n, const Frame& frame, std::st
         fmt::format("{}: expected X,Y or X1,Y1,X2,Y2, with decimal points, or a file", where));
   }
   Features features;
-  features.features.push_back({std::move(where), {}, std::move(geometry)});
+  features.columns = {"x", "y"};
+  const text::Fields middle{fmt::format("{}", (n[0] + n[n.size() - 2]) / 2), fmt::format("{}", (n[1] + n.back()) / 2)};
+  features.features.push_back({std::move(where), middle, std::move(geometry)});
   return features;
 }
 
@@ -97,35 +96,61 @@ Places place_features(Features features, const Frame& frame, const PlaceOptions&
   return places;
 }
 
-Places place_raster(const std::string& name, const Frame& frame, const PlaceOptions& options) {
-  RasterFile file(name, {.note = options.note});
+std::string describe_cell(const std::string& name, Cell cell) {
+  return fmt::format("{}, column {}, row {}", name, cell.column, cell.row);
+}
+
+/// A point in the middle of each marked cell. Warping would lose some, or count them twice.
+Places place_cells(const RasterFile& file, const Grid<double>& marks, const Frame& frame,
+                   const PlaceOptions& options) {
+  const Frame& own = file.frame().transform && frame.transform ? file.frame() : frame;
+  if (own.rows != marks.rows() || own.columns != marks.columns()) {
+    throw InputError(fmt::format(
+        "{}: without a georeference on both, it must be the same size as the map", file.name()));
+  }
+  Features points{{"value"}, {}, text::Decimals(), own.transform ? own.crs : "", file.files()};
+  for (std::size_t index = 0; index < marks.size(); ++index) {
+    if (std::isnan(marks[index])) continue;
+    const Cell cell = marks.view().cell_at(index);
+    const Point centre = own.centre(cell);
+    points.features.push_back({describe_cell(file.name(), cell),
+                               {fmt::format("{}", marks[index])},
+                               OGRGeometryUniquePtr(new OGRPoint(centre.x, centre.y))});
+  }
+  return place_features(std::move(points), frame, options);
+}
+
+/// Each patch of the cells that a marked one overlaps.
+Places place_patches(const RasterFile& file, Grid<double> marks, const Frame& frame,
+                     const PlaceOptions& options) {
   const Grid<double> values =
-      warp(file.read_values(), file.frame(), frame, Resampling::nearest, name, options.note).values;
+      warp(std::move(marks), file.frame(), frame, Resampling::minimum, file.name(), options.note)
+          .values;
   BitGrid cells(frame.rows, frame.columns);
   for (std::size_t row = 0; row < frame.rows; ++row) {
     detail::mark_where(cells.row(row), frame.columns,
-                       [line = values.row(row)](std::size_t i) { return std::abs(line[i]) > 0; });
+                       [line = values.row(row)](std::size_t i) { return !std::isnan(line[i]); });
   }
   Places places{{"value"}, {}, file.files(), {text::Decimals()}};
-  const auto start_place = [&](Cell cell) {
-    places.places.push_back(
-        {fmt::format("{}, column {}, row {}", name, cell.column, cell.row),
-         {fmt::format("{}", values[cell])},
-         {},
-         {static_cast<double>(cell.column) + 0.5, static_cast<double>(cell.row) + 0.5}});
-  };
-  if (options.by_cell) {
-    detail::for_each_cell(cells, [&](Cell cell) {
-      start_place(cell);
-      places.places.back().runs.push_back({cell.row, cell.column, cell.column + 1});
-    });
-  } else {
-    detail::for_each_region(std::move(cells), Neighbours::eight,
-                            [&](std::size_t region, detail::Run run) {
-                              if (region == places.places.size()) start_place({run.row, run.begin});
-                              places.places.back().runs.push_back(run);
-                            });
-  }
+  detail::for_each_region(
+      std::move(cells), Neighbours::eight, [&](std::size_t region, detail::Run run) {
+        const Cell first{run.row, run.begin};
+        if (region == places.places.size()) {
+          places.places.push_back(place_at(first, describe_cell(file.name(), first),
+                                           {fmt::format("{}", values[first])}));
+          places.places.back().runs.clear();
+        }
+        places.places.back().runs.push_back(run);
+      });
+  return places;
+}
+
+Places place_raster(const std::string& name, const Frame& frame, const PlaceOptions& options) {
+  RasterFile file(name, {.note = options.note});
+  Grid<double> marks = file.read_values();
+  std::ranges::replace(marks, 0.0, double{NAN});
+  Places places = options.by_cell ? place_cells(file, marks, frame, options)
+                                  : place_patches(file, std::move(marks), frame, options);
   if (places.places.empty())
     throw InputError(fmt::format("{}: it has no cell on the map that is not 0 or nodata", name));
   return places;
@@ -167,6 +192,13 @@ void append(Places& all, Places more) {
 }
 
 }  // namespace
+
+Place place_at(Cell cell, std::string where, text::Fields fields) {
+  return {std::move(where),
+          std::move(fields),
+          {{cell.row, cell.column, cell.column + 1}},
+          {static_cast<double>(cell.column) + 0.5, static_cast<double>(cell.row) + 0.5}};
+}
 
 std::optional<std::string> Places::name_of(const Place& place) const {
   const auto column = text::find_column(columns, {"name", "id"});

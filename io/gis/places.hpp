@@ -35,6 +35,8 @@ struct Place {
   }
 };
 
+Place place_at(Cell cell, std::string where, text::Fields fields);
+
 struct Places {
   text::Fields columns;  ///< Of all the arguments, each name once.
   std::vector<Place> places;

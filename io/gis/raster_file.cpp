@@ -6,10 +6,10 @@
 
 #include "io/files/memory.hpp"
 #include "io/gis/cell_types.hpp"
+#include "io/gis/completeness.hpp"
 #include "io/gis/nodata.hpp"
 #include "io/gis/open.hpp"
 #include "io/gis/text_grids.hpp"
-#include "io/text/text_input.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::gis {
@@ -121,6 +121,12 @@ void RasterFile::describe() {
     if (!std::isnormal(t[1] * t[5] - t[2] * t[4])) fail("its cells have no size");
     frame_.transform = t;
   }
+  if (!frame_.transform && dataset_->GetGCPCount() > 0 && options_.note) {
+    options_.note(
+        fmt::format("{} is placed only by control points, which are not used or kept; gdalwarp "
+                    "puts it on a grid",
+                    name_));
+  }
   frame_.crs = wkt_of(dataset_->GetSpatialRef());
   if (std::string_view(dataset_->GetDescription()).starts_with("/vsisubfile/"))
     frame_.crs = crs_beside(name_);
@@ -137,22 +143,8 @@ void RasterFile::describe() {
            source_->GetDescription(), source_->GetScale(), source_->GetOffset()};
 }
 
-/// These formats read as 0 past the end of a file that is cut short.
-void RasterFile::check_whole() const {
-  const std::vector<fs::path> all = files_of(*dataset_);
-  if (all.empty() || !fs::is_regular_file(all[0])) return;
-  if (format() == "XYZ") return check_xyz(all[0], frame_, band_.nodata.has_value());
-  text::TextInput start(all[0]);
-  const bool raw =
-      ((format() == "ENVI" || format() == "EHdr") && !start.peek(2).starts_with("\x1F\x8B") &&
-       source_->GetMetadataItem("NBITS", "IMAGE_STRUCTURE") == nullptr) ||
-      (format() == "netCDF" && start.peek(3).starts_with("CDF"));
-  const std::size_t needed =
-      frame_.rows * frame_.columns * cell_bytes() * dataset_->GetRasterCount();
-  if (raw && fs::file_size(all[0]) < needed) {
-    fail(fmt::format("the file is truncated: it has {} bytes, but its cells take {}",
-                     fs::file_size(all[0]), needed));
-  }
+bool RasterFile::is_read_as_text() const {
+  return is_ascii_grid(format()) && fs::is_regular_file(name_);
 }
 
 void RasterFile::read_rows(GDALRasterBand& band, std::size_t first, std::size_t count,
@@ -180,8 +172,8 @@ void RasterFile::read_mask(BitGrid& nodata) const {
 template <class T>
 Raster RasterFile::read_as() {
   Grid<T> cells(frame_.rows, frame_.columns);
-  if (format() == "AAIGrid" && fs::is_regular_file(name_)) {
-    scan_ascii_grid(name_, frame_, [&](std::size_t cell, double value) {
+  if (is_read_as_text()) {
+    read_ascii_grid(name_, frame_, [&](std::size_t cell, double value) {
       constexpr double kLargest = std::numeric_limits<T>::max();
       cells[cell] = static_cast<T>(std::clamp(value, -kLargest, kLargest));
     });
@@ -214,10 +206,13 @@ Raster RasterFile::read_as() {
   if (is_masked()) {
     read_mask(found.cells);
   } else if (found.suspect && options_.note) {
+    const std::string remedy = options_.nodata_option.empty()
+                                   ? "declare it, with gdal_edit -a_nodata"
+                                   : fmt::format("pass {}", options_.nodata_option);
     options_.note(fmt::format(
         "{0} has cells of {1}, which it does not declare as nodata, so they are taken as "
-        "data; if they are not, pass --nodata {1}",
-        name_, *found.suspect));
+        "data; if they are not, {2} {1}",
+        name_, *found.suspect, remedy));
   }
   for (std::size_t cell = 0; type_ > CellType::float64 && cell < cells.size(); ++cell) {
     if (std::abs(static_cast<double>(cells[cell])) < 0x1p53 ||
@@ -229,9 +224,12 @@ Raster RasterFile::read_as() {
 }
 
 Raster RasterFile::read() {
-  check_whole();
-  if (format() == "AAIGrid" && fs::is_regular_file(name_))
-    type_ = type_of_ascii_grid(name_, frame_);
+  check_complete(*dataset_, is_read_as_text());
+  if (is_read_as_text()) {
+    const AsciiSurvey survey = survey_ascii_grid(name_, frame_);
+    type_ = survey.type;
+    if (!survey.numeric_nodata) band_.nodata = options_.nodata;  // GDAL takes a word for 0
+  }
   switch (type_) {
     case CellType::int8: return read_as<std::int8_t>();
     case CellType::uint8: return read_as<std::uint8_t>();

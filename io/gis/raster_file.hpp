@@ -22,6 +22,7 @@ struct ReadOptions {
   unsigned threads = 0;
   Note note{};
   Progress progress{};
+  std::string_view nodata_option{};  ///< The option that would give `nodata`, if there is one.
 };
 
 /// An open raster, whose cells are not read until asked for. Every fault is an `InputError`.
@@ -53,7 +54,7 @@ class RasterFile {
   [[nodiscard]] std::string_view format() const;
   void choose_band();
   void describe();
-  void check_whole() const;
+  [[nodiscard]] bool is_read_as_text() const;
   void read_rows(GDALRasterBand& band, std::size_t first, std::size_t count, CellType type,
                  void* cells) const;
   template <class T>

@@ -33,9 +33,10 @@ std::optional<double> with_either_mark(std::string_view word) {
 }
 
 bool is_header_key(std::string_view word) {
-  constexpr std::array<std::string_view, 10> kKeys{
-      "ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
-      "yllcenter", "cellsize", "dx",        "dy",        "nodata_value"};
+  constexpr std::array<std::string_view, 18> kKeys{
+      "ncols",    "nrows", "xllcorner", "yllcorner",    "xllcenter", "yllcenter",
+      "cellsize", "dx",    "dy",        "nodata_value", "north",     "south",
+      "east",     "west",  "rows",      "cols",         "null",      "type"};
   return std::ranges::find(kKeys, text::lower_case(word)) != kKeys.end();
 }
 
@@ -49,77 +50,141 @@ bool fits_float(double value) {
   return text::to_number({digits.cbegin(), end}) == value;
 }
 
-}  // namespace
+class AsciiScanner {
+ public:
+  AsciiScanner(const std::filesystem::path& path, const Frame& frame)
+      : input_(path), frame_(frame) {}
 
-void scan_ascii_grid(const std::filesystem::path& path, const Frame& frame,
-                     const std::function<void(std::size_t, double)>& take) {
-  text::TextInput input(path);
-  const std::size_t cells = frame.rows * frame.columns;
-  std::size_t count = 0;
-  std::string key;          // of the header, while its value is awaited
-  std::string nodata_word;  // may be no number, such as "null"
-  const auto read_word = [&](std::string_view word) {
-    if (count == 0 && key.empty() && is_header_key(word)) {
-      key = text::lower_case(word);
+  /// Calls `take(index, value)` for each cell. The survey that it returns has no type.
+  AsciiSurvey scan(const std::function<void(std::size_t, double)>& take) {
+    bool transposed = frame_.rows != frame_.columns;
+    while (const auto line = input_.next_line(kLongestLine)) {
+      const std::size_t before = count_;
+      for_each_word(*line, count_ == 0 ? " \t\r:" : " \t\r", [&](std::string_view word) {
+        if (!key_.empty() || (count_ == 0 && is_header_key(word))) return read_header(word);
+        const double value = read_cell(word);
+        if (count_++ < frame_.rows * frame_.columns) take(count_ - 1, value);
+      });
+      transposed = transposed && (count_ == before || count_ - before == frame_.rows);
+    }
+    if (count_ != frame_.rows * frame_.columns) {
+      fail(fmt::format("the grid has {}, but its header says {} columns × {} rows{}",
+                       text::counted(count_, "value"), frame_.columns, frame_.rows,
+                       count_ < frame_.rows * frame_.columns ? "; the file may be truncated" : ""));
+    }
+    if (transposed && frame_.rows > 1 && frame_.columns > 1) {
+      fail(
+          fmt::format("the grid has {0} lines of {1} values, but its header says {0} columns × {1} "
+                      "rows; are they swapped?",
+                      frame_.columns, frame_.rows));
+    }
+    if (!grouped_.empty() && has_bare_ && !has_decimal_comma_) {
+      fail(
+          fmt::format("the comma in values such as {} could mark decimals or thousands; use a "
+                      "decimal point, and no thousands marks",
+                      grouped_));
+    }
+    return survey_;
+  }
+
+ private:
+  [[noreturn]] void fail(std::string_view message) const {
+    input_.fail(input_.last_line(), message);
+  }
+
+  void read_header(std::string_view word) {
+    if (key_.empty()) {
+      key_ = text::lower_case(word);
+      if (key_ == "north" && nodata_word_.empty()) nodata_word_ = "*";  // GRASS's default
       return;
     }
-    std::optional<double> number = with_either_mark(word);
-    if (key == "nodata_value") nodata_word = word;
-    if (!number && word == nodata_word) number = NAN;
-    if (!number) {
-      input.fail(input.last_line(),
-                 fmt::format("expected a number, but found {}; write a missing value as "
-                             "the header's NODATA_value",
-                             text::describe_text(word)));
+    if (key_ == "nodata_value" || key_ == "null") {
+      nodata_word_ = word;
+      survey_.numeric_nodata = with_either_mark(word).has_value();
+      survey_.has_words = !survey_.numeric_nodata;
+    } else if (key_ != "type" && !with_either_mark(word)) {
+      fail(fmt::format("expected a number for {}, but found {}", key_, text::describe_text(word)));
     }
-    if (key.empty() && count++ < cells) take(count - 1, *number);
-    key.clear();
-  };
-  while (const auto line = input.next_line(kLongestLine)) for_each_word(*line, " \t\r", read_word);
-  if (count == cells) return;
-  input.fail(input.last_line(),
-             fmt::format("the grid has {}, but its header says {} columns × {} rows{}",
-                         text::counted(count, "value"), frame.columns, frame.rows,
-                         count < cells ? "; the file may be truncated" : ""));
+    key_.clear();
+  }
+
+  double read_cell(std::string_view word) {
+    const std::optional<double> number = with_either_mark(word);
+    if (!number && word != nodata_word_) {
+      fail(fmt::format(
+          "expected a number, but found {}; write a missing value as the header's NODATA_value",
+          text::describe_text(word)));
+    }
+    survey_.has_words = survey_.has_words || !number;
+    if (word == nodata_word_) return number.value_or(NAN);
+    const std::size_t comma = word.find(',');
+    if (comma == std::string_view::npos) {
+      has_bare_ = true;
+    } else if (word.size() - comma != 4 || std::abs(*number) < 1) {
+      has_decimal_comma_ = true;
+    } else if (grouped_.empty()) {
+      grouped_ = word;
+    }
+    return *number;
+  }
+
+  text::TextInput input_;
+  const Frame& frame_;
+  AsciiSurvey survey_;
+  std::size_t count_ = 0;
+  std::string key_;  // of the header, while its value is awaited
+  std::string nodata_word_;
+  std::string grouped_;  // a value such as 1,200
+  bool has_bare_ = false;
+  bool has_decimal_comma_ = false;
+};
+
+}  // namespace
+
+void read_ascii_grid(const std::filesystem::path& path, const Frame& frame,
+                     const std::function<void(std::size_t, double)>& take) {
+  AsciiScanner(path, frame).scan(take);
 }
 
-CellType type_of_ascii_grid(const std::filesystem::path& path, const Frame& frame) {
+AsciiSurvey survey_ascii_grid(const std::filesystem::path& path, const Frame& frame) {
   bool whole = true;
   bool narrow = true;
-  scan_ascii_grid(path, frame, [&](std::size_t, double value) {
+  AsciiSurvey survey = AsciiScanner(path, frame).scan([&](std::size_t, double value) {
     whole = whole && value == std::trunc(value) &&
             std::abs(value) <= std::numeric_limits<std::int32_t>::max();
     narrow = narrow && fits_float(value);
   });
-  if (whole) return CellType::int32;
-  return narrow ? CellType::float32 : CellType::float64;
+  if (!whole) survey.type = narrow ? CellType::float32 : CellType::float64;
+  return survey;
 }
 
-void check_xyz(const std::filesystem::path& path, const Frame& frame, bool has_nodata) {
+void check_xyz(const std::filesystem::path& path, std::size_t least_points) {
   text::TextInput input(path);
   std::size_t points = 0;
   while (const auto line = input.next_line(kLongestLine)) {
+    std::size_t words = 0;
     std::size_t numbers = 0;
-    std::string_view odd;
-    for_each_word(*line, " \t\r,;", [&](std::string_view word) {
-      if (text::to_number(word))
-        ++numbers;
-      else
-        odd = word;
+    for_each_word(*line, " \t,;", [&](std::string_view word) {
+      ++words;
+      numbers += std::isfinite(text::to_number(word).value_or(NAN)) ? 1 : 0;
     });
     if (points == 0 && numbers == 0) continue;  // the header
-    if (numbers < 3 || !odd.empty()) {
-      input.fail(input.last_line(), fmt::format("expected the numbers x, y and z, but found {}",
-                                                text::describe_text(*line)));
+    if (numbers < 3 || numbers < words) {
+      input.fail(
+          input.last_line(),
+          fmt::format(
+              "expected the numbers x, y and z, but found {}; a missing z needs a number too, "
+              "for --nodata",
+              text::describe_text(*line)));
     }
     ++points;
   }
-  if (points >= frame.rows * frame.columns || has_nodata) return;
-  input.fail(
-      input.last_line(),
-      fmt::format("{} points leave gaps in a grid of {} × {}, which would read as 0; give each "
-                  "gap a line, with a value for --nodata",
-                  points, frame.columns, frame.rows));
+  if (points >= least_points) return;
+  input.fail(input.last_line(),
+             fmt::format(
+                 "its grid of {} cells has {}, and the gaps would read as 0; give each gap a line, "
+                 "with a value for --nodata",
+                 least_points, text::counted(points, "point")));
 }
 
 }  // namespace mulbul::gis

@@ -8,7 +8,6 @@
 namespace mulbul::gis {
 
 enum class Resampling {
-  nearest,
   bilinear,
   minimum,  ///< Of every cell that overlaps.
 };

@@ -19,6 +19,9 @@ constexpr std::string_view trim(std::string_view text) {
   return text;
 }
 
+/// Always at least one piece.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
 /// Of ASCII letters only.
 std::string lower_case(std::string_view text);
 

@@ -126,10 +126,10 @@ bool PlanBuilder::is_complete() const {
   return header_ && last_.number * first_.cells == header_->first * header_->second;
 }
 
-Plan PlanBuilder::finish() {
+Plan PlanBuilder::finish(bool needs_person) {
   if (last_.number == 0) fail(header_ ? header_->line : 1, " has a header but no rows");
   check_shape();
-  if (person_line_ == 0) {
+  if (needs_person && !has_person()) {
     fail(header_ ? header_->line : first_.line,
          fmt::format(" has no person: mark one cell with {}",
                      alphabet_ ? std::string{alphabet_->person} : "@ or J"));

@@ -41,7 +41,8 @@ class PlanBuilder {
   void add_row(std::string_view row);
   /// Whether the rows so far are all that the header announced.
   [[nodiscard]] bool is_complete() const;
-  Plan finish();
+  [[nodiscard]] bool has_person() const { return person_line_ != 0; }
+  Plan finish(bool needs_person);
 
  private:
   /// Where a row was, and how long.

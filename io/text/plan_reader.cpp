@@ -113,20 +113,33 @@ std::optional<Plan> PlanReader::next() {
     if (complete && !could_be_row(*line_)) break;
     builder.add_row(*line_);
   }
-  return builder.finish();
+  found_person_ = builder.has_person();
+  return builder.finish(needs_person_);
 }
 
-Plan read_only_plan(TextInput& input) {
-  PlanReader reader(input);
-  std::optional<Plan> plan = reader.next();
-  const std::size_t line = input.last_line();
-  if (!plan || reader.next()) input.fail(line, "expected exactly one plan");
+Plan PlanReader::only() {
+  std::optional<Plan> plan = next();
+  const std::size_t line = input_.last_line();
+  if (!plan || next()) input_.fail(line, "expected exactly one plan, in a file of its own");
   return std::move(*plan);
+}
+
+bool looks_like_plan(std::string_view start) {
+  // One of the first few lines is a row, whether a header or a stray title comes before it.
+  constexpr std::size_t kLinesLookedAt = 4;
+  if (start.find('\0') != std::string_view::npos) return false;
+  std::size_t looked_at = 0;
+  for (const std::string_view line : split(start, '\n')) {
+    if (trim(line).empty()) continue;
+    if (could_be_row(trim(line)) && std::ranges::none_of(line, is_digit)) return true;
+    if (++looked_at == kLinesLookedAt) break;
+  }
+  return false;
 }
 
 }  // namespace mulbul::text
 
 mulbul::Plan mulbul::parse_plan(std::string_view text) {
   text::TextInput input("plan", text);
-  return text::read_only_plan(input);
+  return text::PlanReader(input).only();
 }

@@ -15,10 +15,15 @@ namespace mulbul::text {
 /// refused and not answered.
 class PlanReader {
  public:
-  explicit PlanReader(TextInput& input) : input_(input) {}
+  explicit PlanReader(TextInput& input, bool needs_person = true)
+      : input_(input), needs_person_(needs_person) {}
 
   /// The next case, or nothing after the last. Throws `InputError`.
   std::optional<Plan> next();
+  /// The plan of an input that must have just one.
+  Plan only();
+  /// Whether the last plan had one.
+  [[nodiscard]] bool found_person() const { return found_person_; }
 
  private:
   void advance();
@@ -26,6 +31,8 @@ class PlanReader {
   [[nodiscard]] Header read_header() const;
 
   TextInput& input_;
+  bool needs_person_;
+  bool found_person_ = false;
   std::optional<std::string_view> line_;  // read, but not yet used
   bool started_ = false;
   bool bare_ = false;
@@ -34,7 +41,7 @@ class PlanReader {
   std::optional<Alphabet> alphabet_;
 };
 
-/// The plan of an input that must have just one.
-Plan read_only_plan(TextInput& input);
+/// Whether text that starts like this is meant as a plan, right or wrong.
+bool looks_like_plan(std::string_view start);
 
 }  // namespace mulbul::text

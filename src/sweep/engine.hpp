@@ -212,12 +212,11 @@ class Engine {
     const auto worker = std::make_unique<Worker<Rule, kNeighbours>>(rule_, rows_, columns_);
     std::optional<Turn> turn;
     for (std::size_t turns = 0;; ++turns) {
-      if (reports != nullptr && turns % kTurnsPerReport == 0) {
+      if (reports != nullptr && (!turn || turns % kTurnsPerReport == 0)) {
         detail::report(*reports, scheduler_.progress());
       }
-      scheduler_.exchange(turn);
-      if (!turn) return;
-      worker->settle(*turn);
+      if (!scheduler_.exchange(turn)) return;
+      if (turn) worker->settle(*turn);
     }
   }
 

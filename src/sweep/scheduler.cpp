@@ -1,5 +1,6 @@
 #include "src/sweep/scheduler.hpp"
 
+#include <chrono>
 #include <mutex>
 #include <thread>
 
@@ -78,23 +79,27 @@ bool Scheduler::take(std::optional<Turn>& turn) {
   return false;
 }
 
-void Scheduler::exchange(std::optional<Turn>& turn) {
-  while (!stopped_) {
-    std::size_t seen = 0;
-    {
-      const std::scoped_lock lock(mutex_);
-      const bool gave = turn.has_value();
-      if (gave) give_back(*turn);
-      turn.reset();
-      const bool took = take(turn);
-      if (gave && !queue_.empty()) ++chances_;
-      if (took) return;
-      if (in_hand_ == 0) stop();
-      seen = chances_;
-    }
-    while (chances_ == seen && !stopped_) std::this_thread::yield();
+bool Scheduler::exchange(std::optional<Turn>& turn) {
+  std::size_t seen = 0;
+  {
+    const std::scoped_lock lock(mutex_);
+    const bool gave = turn.has_value();
+    if (gave) give_back(*turn);
+    turn.reset();
+    if (stopped_) return false;
+    const bool took = take(turn);
+    if (gave && !queue_.empty()) ++chances_;
+    if (took) return true;
+    if (in_hand_ == 0) stop();
+    seen = chances_;
   }
-  turn.reset();
+  // A tile usually comes free within microseconds; behind a single front, none may for a long time.
+  constexpr int kYields = 200;
+  constexpr int kNaps = 50;
+  for (int i = 0; i < kYields && chances_ == seen && !stopped_; ++i) std::this_thread::yield();
+  for (int i = 0; i < kNaps && chances_ == seen && !stopped_; ++i)
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  return !stopped_;
 }
 
 }  // namespace mulbul::sweep

@@ -59,9 +59,9 @@ class Scheduler {
   /// After the seeds, before the workers. A tile whose news is all above `limit` gets no turn.
   void start(double limit);
 
-  /// Gives back the tile of `turn`, if any, and waits for another. Leaves it empty once no tile
-  /// has news, or after `stop`.
-  void exchange(std::optional<Turn>& turn);
+  /// Gives back the tile of `turn`, if any, and takes another; or waits a little, and leaves `turn`
+  /// empty. Returns false once no tile has news, or after `stop`.
+  bool exchange(std::optional<Turn>& turn);
   void stop() { stopped_ = true; }
 
   /// The share of the tiles that have had a turn.

@@ -11,7 +11,7 @@
 
 namespace mulbul {
 
-template <Height T, Height Level>
+template <Height T, LevelOf<T> Level>
 FillSummary summarise_fill(GridView<const T> heights, GridView<const Level> levels,
                            const CellSizes& sizes, const FillOptions& options) {
   const std::size_t rows = heights.rows();

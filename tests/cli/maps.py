@@ -1,5 +1,6 @@
 """Makes and reads the files of the map commands."""
 
+import csv
 import json
 
 import numpy as np
@@ -97,3 +98,14 @@ def summary(*arguments):
 
 def assert_equal(actual, expected, tolerance=0):
     np.testing.assert_allclose(actual, np.array(expected, float), rtol=tolerance, atol=tolerance)
+
+
+def read_features(path, layer=0):
+    """Pairs of a feature's points and its fields."""
+    dataset = ogr.Open(str(path))
+    return [(f.GetGeometryRef().GetPoints(), f.items()) for f in dataset.GetLayer(layer)]
+
+
+def read_table(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))

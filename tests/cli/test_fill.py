@@ -122,6 +122,17 @@ def test_nodata_stays_nodata_when_widened_for_a_slope():
     assert_equal(read("out.tif")[1], [8, 3.5, 3, np.nan, 8])
 
 
+def test_a_cell_raised_to_the_nodata_value_is_still_data():
+    answer(
+        "fill",
+        write("dem.tif", between(1, [1, -1, -1, -0.5]), nodata=0),
+        "out.tif",
+        "--slope",
+        0.25,
+    )
+    assert_equal(read("out.tif")[1], [1, 0, -0.25, -0.5])
+
+
 def test_holes_and_neighbours():
     dem = write(
         "dem.tif", [[8, 8, 8, 8], [8, 1, 8, 8], [8, 8, -9999, 8], [8, 8, 8, 8]], nodata=-9999
@@ -152,6 +163,7 @@ def test_outlets_in_every_form():
         "world.csv",
         write_features(Path("point.geojson"), [(f"POINT ({lon} {lat})", {})], 4326),
         write_features(Path("line.geojson"), [(f"LINESTRING ({x} {y + 99}, {x} {y - 99})", {})]),
+        write("fine.tif", np.pad([[1]], 10), size=1),
         write("cells.tif", between(0, [0, 1, 0, 0, 0]), size=10),
     ]
     for form in forms:

@@ -36,8 +36,10 @@ def test_an_input_is_never_replaced():
     dem = write("dem.tif", BOWL)
     os.symlink(dem, "link.tif")
     gdal.Translate("dem.vrt", dem)
-    for source in (dem, "link.tif", "dem.vrt"):
+    gdal.BuildVRT("deep.vrt", ["dem.vrt"])
+    for source in (dem, "link.tif", "dem.vrt", "deep.vrt"):
         assert "is an input" in refusal("fill", source, "./dem.tif", "--overwrite")
+    assert "is an input" in refusal("fill", write("new.tif.ovr", BOWL), "new.tif", "--overwrite")
     outlets = write("outlets.tif", BOWL)
     assert "is an input" in refusal("fill", dem, outlets, "--outlets", outlets, "--overwrite")
 

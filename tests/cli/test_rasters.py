@@ -143,13 +143,16 @@ def test_an_ascii_grid_loses_no_digit():
         ("a.asc", ASCII + "6", "has 10 values"),
         ("a.xyz", "0 0 0\n1 0 5\n2 0 5\n0 1 5\n2 1 5\n0 2 5\n1 2 5\n2 2 5\n", "gaps"),
         ("a.xyz", "0 0 5\n1 0 5\n0 1 5\n1 1 NA\n", "a.xyz"),
+        ("a.xyz", "0 0 5\n1 0 5\n0 1 5\n1 1 nan\n", "a.xyz:4"),
+        ("a.asc", ASCII.replace("6", "1,200").replace("2.5", "999"), "thousands"),
+        ("a.asc", ASCII.replace("ncols 3", "ncols 4") + "6 6 6\n", "swapped"),
         ("a.tif", "", "empty"),
         ("a.tif", "Some words.", "no raster format"),
     ],
 )
 def test_bad_text_is_refused(name, text, cause):
     Path(name).write_text(text)
-    assert cause in refusal("fill", name, "out.tif")
+    assert cause in refusal("fill", name, "out.tif", "--nodata", -9999)
 
 
 @pytest.mark.parametrize(
@@ -161,6 +164,41 @@ def test_a_truncated_file_is_refused_and_leaves_nothing(form):
     before = sorted(os.listdir())
     assert "truncated" in refusal("fill", dem, "out.tif")
     assert sorted(os.listdir()) == before
+
+
+@pytest.mark.parametrize("through_vrt", [False, True])
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [("a.nc", "netCDF"), ("a.dat", "ENVI"), ("a.bil", "EHdr"), ("a.map", "PCRaster")],
+)
+def test_a_raw_file_that_lacks_only_its_last_cells(name, form, through_vrt):
+    options = ["PCRASTER_VALUESCALE=VS_SCALAR"] if form == "PCRaster" else []
+    translated(name, format=form, outputType=gdal.GDT_Float32, creationOptions=options)
+    gdal.Translate("a.vrt", name)
+    dem = "a.vrt" if through_vrt else name
+    answer("fill", dem, "whole.tif")
+    os.truncate(name, os.path.getsize(name) - 8)
+    assert "truncated" in refusal("fill", dem, "out.tif")
+
+
+@pytest.mark.parametrize("null", ["", "null: *\n"])
+def test_a_star_in_a_grass_grid_is_nodata_and_zero_is_not(null):
+    header = f"north: 3\nsouth: 0\neast: 5\nwest: 0\nrows: 3\ncols: 5\n{null}"
+    Path("a.asc").write_text(header + "9 9 9 9 9\n9 0 9 * 9\n9 9 9 9 9\n")
+    found = summary("fill", "a.asc", "out.tif")
+    assert (found["cells"], found["volume_m3"]) == (14, 9)
+
+
+def test_a_word_in_a_grid_behind_a_vrt():
+    Path("a.asc").write_text(ASCII.replace("2.5", "NA"))
+    gdal.Translate("a.vrt", "a.asc")
+    assert '"NA"' in refusal("fill", "a.vrt", "out.tif")
+
+
+def test_a_sheared_grid_is_refused():
+    assert "sheared" in refusal(
+        "fill", write("a.tif", HEIGHTS, transform=(0, 1, 1, 0, 0, -1)), "out.tif"
+    )
 
 
 def test_a_vrt_whose_source_is_gone():

@@ -1,0 +1,209 @@
+#include "mulbul/escape.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "cli/commands.hpp"
+#include "cli/maps/hazard.hpp"
+#include "cli/maps/people.hpp"
+#include "io/text/characters.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::cli {
+namespace {
+
+constexpr const char* kExamples = R"(
+
+A text plan brings its fire and person, the edge as exit, four neighbours and
+both speeds at 1m/s.
+
+Examples:
+  mulbul escape examples/floor.txt out
+  mulbul escape roads.shp out --cell-size 5m --exits shelters.shp \
+      --hazard arrival.tif --hazard-unit min --delay 10min --people homes.csv)";
+
+struct Arguments {
+  GroundArguments ground;
+  HazardArguments hazard;
+  std::string folder;
+  std::vector<std::string> exits;
+  std::optional<double> refuge;
+  std::optional<double> delay;
+  std::vector<std::string> people;
+  std::string weight;
+  std::vector<double> speeds;  // rising
+  bool no_routes = false;
+  MapOptions map;
+};
+
+std::vector<double> parse_speeds(std::string_view list) {
+  std::vector<double> speeds;
+  for (const std::string_view item : text::split(list, ',')) {
+    speeds.push_back(text::parse_quantity(item, text::Dimension::speed, "--speeds"));
+    if (speeds.back() == 0)
+      throw InputError("--speeds: each must be above 0, and have a decimal point if any");
+  }
+  std::ranges::sort(speeds);
+  return speeds;
+}
+
+void write_outcome(const files::fs::path& path, const Site& site, const Grid<double>& latest,
+                   double delay, Job& job) {
+  const gis::RasterLayout layout{
+      .bands = {{0, "class", "outcome"}}, .smooth = false, .classes = draw::outcome_classes()};
+  gis::write_raster<std::uint8_t>(
+      path, site.frame(), layout, job.writing(path), [&](std::size_t, Cell cell) {
+        return site.ground().is_open(cell) ? 1 + static_cast<int>(outcome_of(latest[cell], delay))
+                                           : 0;
+      });
+}
+
+void write_speed_needed(const files::fs::path& path, const Site& site, Scene scene,
+                        const std::vector<double>& speeds, double delay, Job& job) {
+  Grid<double> needed(site.frame().rows, site.frame().columns, INFINITY);
+  for (const double speed : speeds) {
+    scene.ground.speed = speed;
+    const Grid<double> latest =
+        latest_departure(scene, job.execution(fmt::format("trying {:.3g} m/s", speed)));
+    std::ranges::transform(needed, latest, needed.begin(), [&](double least, double time) {
+      return time > delay ? std::min(least, speed) : least;
+    });
+  }
+  write_field(path, site.frame(), needed, {gis::kNodata, "m/s", "speed needed"}, job);
+}
+
+ByOutcome measure_areas(const Ground& ground, const Grid<double>& latest, double delay) {
+  ByOutcome areas{};
+  for (std::size_t row = 0; row < ground.rows(); ++row) {
+    std::array<std::size_t, 4> cells{};
+    for (std::size_t column = 0; column < ground.columns(); ++column) {
+      if (ground.is_open({row, column}))
+        ++cells.at(static_cast<std::size_t>(outcome_of(latest[Cell{row, column}], delay)));
+    }
+    for (std::size_t i = 0; i < areas.size(); ++i)
+      areas[i] += static_cast<double>(cells[i]) * ground.sizes.area(row);
+  }
+  return areas;
+}
+
+/// Head counts are whole unless their weights are not.
+Json count_of(double heads) {
+  return heads == std::trunc(heads) && heads < 1e15 ? Json(static_cast<std::int64_t>(heads))
+                                                    : Json(heads);
+}
+
+void finish(const Site& site, const ByOutcome& areas, const People& people, const Exits& exits,
+            double delay, Job& job) {
+  constexpr std::size_t kMostListed = 20;
+  Json json{{"ground", site.to_json()}, {"delay_s", delay}};
+  std::string text =
+      summary_line("ground", site.describe()) + summary_line("delay", text::readable_time(delay));
+  const double whole = std::accumulate(areas.begin(), areas.end(), 0.0);
+  const ByOutcome heads = people.heads();
+  for (std::size_t i = 0; i < areas.size(); ++i) {
+    const std::string& name = name_of(static_cast<Outcome>(i));
+    json["area_m2"][name] = areas[i];
+    json["people"][name] = count_of(heads[i]);
+    text += summary_line(
+        name, fmt::format("{:>13} m² {:5.1f}%{}", text::readable(areas[i]), 100 * areas[i] / whole,
+                          people.empty() ? ""
+                                         : fmt::format(" {:>9} {}", text::readable(heads[i]),
+                                                       heads[i] == 1 ? "person" : "people")));
+  }
+
+  const std::vector<double> loads = people.loads(exits);
+  json["exits"] = Json::array();
+  for (std::size_t i = 0; i < loads.size(); ++i) {
+    json["exits"].push_back({{"name", exits.names()[i]}, {"people", count_of(loads[i])}});
+    if (people.empty() || (loads[i] == 0 && loads.size() > kMostListed)) continue;
+    text += summary_line(
+        "exit " + exits.names()[i],
+        fmt::format("{} {}", text::readable(loads[i]), loads[i] == 1 ? "person" : "people"));
+  }
+  json["unplaced"] = exits.unplaced();
+  for (const std::string& name : people.unplaced()) json["unplaced"].push_back(name);
+  if (!json["unplaced"].empty()) text += summary_line("not placed", text::listed(json["unplaced"]));
+  job.finish(json, text);
+}
+
+void run(const Arguments& arguments) {
+  constexpr double kCellBytes = 34;
+  constexpr double kSearchBytes = 16;
+  constexpr double kNoDeparture = -1e30;  // a latest departure may well be -9999
+  const double delay = arguments.delay.value_or(0);
+  Job job(arguments.map);
+  job.outputs().use_folder(arguments.folder,
+                           {"walk_time.tif", "latest_departure.tif", "outcome.tif", "outcome.png",
+                            "speed_needed.tif", "people.csv", "routes.gpkg"});
+  const auto output = [&](const char* name) {
+    return job.outputs().add(files::fs::path(arguments.folder) / name);
+  };
+
+  const bool on_hazards_grid = arguments.ground.is_open_ground() && arguments.ground.dem.empty();
+  const Site site(
+      arguments.ground, on_hazards_grid ? arguments.hazard.raster : arguments.ground.dem,
+      kCellBytes + (arguments.speeds.empty() && arguments.people.empty() ? 0 : kSearchBytes), job);
+  People people(arguments.people.empty()
+                    ? site.plan_person(job)
+                    : site.place(arguments.people, {.option = "--people", .by_cell = true}, job),
+                arguments.weight);
+  const Grid<double> hazard = read_hazard(arguments.hazard, site, on_hazards_grid, job);
+  const Exits exits(arguments.exits, arguments.refuge, site, hazard, job);
+  job.outputs().check_folder();
+
+  const Scene scene{site.ground(), hazard, exits.cells(), exits.has_edge()};
+  if (!arguments.speeds.empty())
+    write_speed_needed(output("speed_needed.tif"), site, scene, arguments.speeds, delay, job);
+  const Escape fields = escape(scene, job.execution("working out departures"));
+  write_field(output("walk_time.tif"), site.frame(), fields.walk_time,
+              {gis::kNodata, "s", "walking time to the nearest exit"}, job);
+  write_field(output("latest_departure.tif"), site.frame(), fields.latest_departure,
+              {kNoDeparture, "s", "latest departure"}, job);
+  write_outcome(output("outcome.tif"), site, fields.latest_departure, delay, job);
+
+  draw::Overlay overlay{exits.marks(), {}, {}};
+  if (!people.empty()) {
+    people.evacuate(scene, fields, exits, delay, !arguments.no_routes,
+                    job.execution("finding routes"));
+    people.write_table(output("people.csv"), exits);
+    if (!arguments.no_routes) people.write_routes(output("routes.gpkg"), site.frame(), exits);
+    people.add_to(overlay);
+  }
+  gis::write_png(output("outcome.png"), draw::draw_outcome(site.shape(), site.ground(),
+                                                           fields.latest_departure, delay, overlay)
+                                            .canvas());
+  finish(site, measure_areas(site.ground(), fields.latest_departure, delay), people, exits, delay,
+         job);
+}
+
+}  // namespace
+
+void add_escape(CLI::App& app) {
+  using text::Dimension;
+  const auto arguments = std::make_shared<Arguments>();
+  Arguments& a = *arguments;
+  CLI::App& command = *app.add_subcommand(kEscape.name, kEscape.summary);
+  a.ground.add_to(command);
+  add_path(command, "DIR", "", a.folder, "The folder for the maps and tables")->required();
+  add_places(command, "--exits", a.exits,
+             "The ways out (required); also \"edge\", or \"unreached\"");
+  add_quantity(command, "--refuge", Dimension::area, a.refuge,
+               "The least patch of unreached ground that counts");
+  add_quantity(command, "--delay", Dimension::time, a.delay, "Before people set off (default: 0s)");
+  CLI::Option* const people =
+      add_places(command, "--people", a.people, "Whose outcomes and routes to write");
+  add_path(command, "--weight", "FIELD", a.weight, "Their field of head counts")->needs(people);
+  command.add_flag("--no-routes", a.no_routes, "Do not write routes.gpkg");
+  add_value(command, "--speeds", "SPEED,...", "Also map the slowest of these that gets out",
+            [&a](const std::string& list) { a.speeds = parse_speeds(list); });
+  a.hazard.add_to(command);
+  a.map.add_to(command);
+  command.footer(std::string(kGroundHelp) + kPlacesHelp + kExamples);
+  command.callback([arguments] { run(*arguments); });
+}
+
+}  // namespace mulbul::cli

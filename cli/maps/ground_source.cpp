@@ -1,0 +1,179 @@
+#include "cli/maps/ground_source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/files/memory.hpp"
+#include "io/gis/drawing.hpp"
+#include "io/gis/roads.hpp"
+#include "io/text/characters.hpp"
+#include "io/text/floor_map.hpp"
+#include "io/text/speed_table.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::cli {
+namespace {
+
+using text::Dimension;
+
+Grid<double> values_of(const BitGrid& open) {
+  Grid<double> values(open.rows(), open.columns(), NAN);
+  detail::for_each_cell(open, [&](Cell cell) { values[cell] = 1; });
+  return values;
+}
+
+void require_memory(const std::string& name, const gis::Frame& frame, double cell_bytes) {
+  files::require_memory(name, static_cast<double>(frame.rows), static_cast<double>(frame.columns),
+                        cell_bytes);
+}
+
+GroundSource from_text(text::FloorMap map, const std::string& name, double cell_bytes, Job& job) {
+  const gis::Frame frame{map.open.rows(), map.open.columns()};
+  require_memory(name, frame, cell_bytes);
+  const CellSizes sizes =
+      map.is_plan ? job.options().cell_sizes.value_or(CellSizes()) : job.cell_sizes(frame, name);
+  return {map.is_plan ? GroundKind::plan : GroundKind::moving_ai,
+          frame,
+          sizes,
+          values_of(map.open),
+          std::move(map.burning),
+          map.person};
+}
+
+GroundSource from_open(const std::string& grid, double cell_bytes, Job& job) {
+  if (grid.empty())
+    throw InputError(
+        "open ground has no grid of its own: it takes that of --dem or, in escape, of --hazard");
+  const gis::Frame frame = job.open_first(grid).frame();
+  require_memory(grid, frame, cell_bytes);
+  return {GroundKind::open, frame, job.cell_sizes(frame, grid), {frame.rows, frame.columns, 1}};
+}
+
+/// Rasters that are often given as speeds by mistake.
+void check_are_speeds(const gis::RasterFile& file, const GroundArguments& arguments, Job& job) {
+  const std::string& unit = file.band().unit;
+  const auto refuse = [&](std::string_view why) {
+    return InputError(fmt::format("{}: {}", file.name(), why));
+  };
+  if (file.has_palette())
+    throw refuse(
+        "it has a palette, so its values are classes and not speeds; give their speeds with "
+        "--speed-table");
+  if (text::unit_size(unit, Dimension::length)) {
+    throw refuse(fmt::format(
+        "its values are in {}, so they are heights and not speeds; for GROUND write: open --dem {}",
+        unit, file.name()));
+  }
+  if (arguments.is_cost) return;
+  if (text::unit_size(unit, Dimension::time)) {
+    throw refuse(
+        fmt::format("its values are in {}, so they are times and not speeds; a hazard's arrival "
+                    "goes in --hazard",
+                    unit));
+  }
+  if (text::unit_size(unit, Dimension::speed) && !arguments.speed) {
+    job.note(
+        fmt::format("{} declares {}, but its values multiply --speed; to take them as they are, "
+                    "pass --speed '1{}'",
+                    file.name(), unit, unit));
+  }
+}
+
+GroundSource from_raster(const GroundArguments& arguments, double cell_bytes, Job& job) {
+  gis::RasterFile file = job.open_first(arguments.name);
+  require_memory(file.name(), file.frame(), cell_bytes);
+  const bool by_class = !arguments.speed_table.empty();
+  if (!by_class) check_are_speeds(file, arguments, job);
+  GroundSource source{arguments.is_cost ? GroundKind::costs : GroundKind::speeds, file.frame(),
+                      job.cell_sizes(file.frame(), file.name()), file.read_values()};
+  if (by_class) {
+    source.kind = GroundKind::land_cover;
+    job.outputs().protect({arguments.speed_table});
+    text::apply_speed_table(arguments.speed_table, source.values.mutable_view());
+  }
+  const double* const negative =
+      std::ranges::find_if(source.values, [](double value) { return value < 0; });
+  if (negative == source.values.end()) return source;
+  const Cell cell =
+      source.values.view().cell_at(static_cast<std::size_t>(negative - source.values.begin()));
+  throw InputError(
+      fmt::format("{}: column {}, row {} has a negative {} of {:g}; if that marks a wall or no "
+                  "data, pass --nodata {:g}",
+                  file.name(), cell.column, cell.row, arguments.is_cost ? "cost" : "speed",
+                  *negative, (*negative - file.band().offset) / file.band().scale));
+}
+
+GroundSource from_any(const GroundArguments& arguments, const std::string& grid, double cell_bytes,
+                      Job& job) {
+  const std::string& name = arguments.name;
+  if (arguments.is_open_ground()) return from_open(grid, cell_bytes, job);
+  job.outputs().protect({name});
+  if (!arguments.speed_table.empty()) return from_raster(arguments, cell_bytes, job);
+  if (auto map = text::read_floor_map(name))
+    return from_text(std::move(*map), name, cell_bytes, job);
+  // As PLACES, .txt is a table; here it may be a grid, and .csv a grid of x,y,z.
+  const bool is_txt = text::lower_case(files::fs::path(name).extension().string()) == ".txt";
+  if (auto roads = is_txt ? std::nullopt
+                          : gis::read_roads(name, {job.options().cell_sizes, arguments.width,
+                                                   cell_bytes, job.notes()})) {
+    job.outputs().protect(roads->files);
+    return {GroundKind::roads, roads->frame, gis::cell_sizes(roads->frame, name, job.notes()),
+            values_of(roads->open)};
+  }
+  if (const auto floor = gis::read_drawing(name, cell_bytes)) {
+    if (!job.options().cell_sizes)
+      throw InputError(fmt::format(
+          "{}: a drawing has no scale; give the size of a pixel, such as --cell-size 5cm", name));
+    return {GroundKind::drawing,
+            {floor->rows(), floor->columns()},
+            *job.options().cell_sizes,
+            values_of(*floor)};
+  }
+  return from_raster(arguments, cell_bytes, job);
+}
+
+}  // namespace
+
+void GroundArguments::add_to(CLI::App& command) {
+  add_path(command, "GROUND", "", name, "What is walked on; see below")->required();
+  command.option_defaults()->group("The ground");
+  add_quantity(command, "--speed", Dimension::speed, speed,
+               "Multiplies each cell's value (default: 1.22m/s)");
+  add_path(command, "--speed-table", "CSV", speed_table,
+           "Relative speeds of land-cover classes: class,speed");
+  add_path(command, "--dem", "DEM", dem, "Heights: slopes change speed by Tobler's function");
+  add_quantity(command, "--width", Dimension::length, width, "Of roads (default: three cells)");
+  add_places(command, "--open", open, "Make walkable: doors, bridges");
+  add_places(command, "--block", block, "Make walls: closures");
+  add_quantity(command, "--snap", Dimension::length, snap,
+               "How far a place on a wall may move (default: three cells)");
+  command.add_flag("--cut-corners", cut_corners, "Allow a diagonal step past a wall's corner");
+  command.option_defaults()->group("Options");
+}
+
+GroundSource read_ground(const GroundArguments& arguments, const std::string& grid,
+                         double cell_bytes, Job& job) {
+  if (arguments.speed == 0.0) throw InputError("--speed: it must be above 0");
+  if (arguments.is_open_ground() && !arguments.speed_table.empty())
+    throw InputError("--speed-table is for a raster of classes, not open ground");
+  GroundSource source = from_any(arguments, grid, cell_bytes, job);
+  if (arguments.width && source.kind != GroundKind::roads)
+    throw InputError("--width is for a vector file of roads");
+
+  const auto edit = [&](const std::vector<std::string>& where, std::string_view option,
+                        const auto& change) {
+    const gis::Places places = job.read_places(where, source.frame, {.option = option});
+    gis::report_outside(places, source.frame, job.notes());
+    for (const gis::Place& place : places.places)
+      place.for_each_cell([&](Cell cell) { change(source.values[cell]); });
+  };
+  edit(arguments.open, "--open", [&](double& value) {
+    value = std::isnan(value) || (value == 0 && !arguments.is_cost) ? 1 : value;
+  });
+  edit(arguments.block, "--block", [](double& value) { value = NAN; });
+  return source;
+}
+
+}  // namespace mulbul::cli

@@ -1,0 +1,222 @@
+#include "cli/maps/site.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cli/maps/terrain.hpp"
+#include "io/gis/warp.hpp"
+#include "io/text/characters.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::cli {
+namespace {
+
+constexpr double kWalkingSpeed = 1.22;
+constexpr std::array kKinds{"text plan",       "MovingAI map", "drawing", "raster of speeds",
+                            "raster of costs", "land cover",   "roads",   "open ground"};
+
+Grid<double> read_heights(const GroundArguments& arguments, const gis::Frame& frame,
+                          const Ground& ground, Job& job) {
+  gis::RasterFile dem =
+      arguments.is_open_ground() ? job.open_first(arguments.dem) : job.open(arguments.dem);
+  const double metres = height_unit_of(dem, job).metres;
+  Grid<double> heights = gis::warp(dem.read_values(), dem.frame(), frame, gis::Resampling::bilinear,
+                                   dem.name(), job.notes())
+                             .values;
+  std::size_t unknown = 0;
+  for (std::size_t cell = 0; cell < heights.size(); ++cell) {
+    heights[cell] *= metres;
+    if (std::isnan(heights[cell]) && std::isfinite(ground.pace()[cell])) ++unknown;
+  }
+  if (unknown > 0)
+    job.note(fmt::format("{} has no height for {} of open ground, taken as level", dem.name(),
+                         text::counted(unknown, "cell")));
+  return heights;
+}
+
+std::vector<detail::Run> open_runs(const gis::Place& place, const Ground& ground) {
+  std::vector<detail::Run> runs;
+  place.for_each_cell([&](Cell cell) {
+    if (!ground.is_open(cell)) return;
+    if (runs.empty() || runs.back().row != cell.row || runs.back().end != cell.column)
+      runs.push_back({cell.row, cell.column, cell.column});
+    ++runs.back().end;
+  });
+  return runs;
+}
+
+}  // namespace
+
+Cell Placed::cell_of(const gis::Place& place) {
+  Cell nearest;
+  double least = INFINITY;
+  place.for_each_cell([&](Cell cell) {
+    const double distance = std::hypot(static_cast<double>(cell.column) + 0.5 - place.anchor.x,
+                                       static_cast<double>(cell.row) + 0.5 - place.anchor.y);
+    if (distance < least) std::tie(nearest, least) = std::pair(cell, distance);
+  });
+  return nearest;
+}
+
+Site::Site(const GroundArguments& arguments, GroundSource source, Job& job)
+    : kind_(source.kind),
+      is_cost_(arguments.is_cost),
+      frame_(source.frame),
+      ground_(is_cost_ ? Ground::of_costs(source.values.view(), job.execution("preparing"))
+                       : Ground::of_speeds(source.values.view(), job.execution("preparing"))),
+      snap_(arguments.snap.value_or(
+          3 * std::max(source.sizes.width(frame_.rows / 2), source.sizes.height(frame_.rows / 2)))),
+      burning_(std::move(source.burning)),
+      person_(source.person) {
+  source.values = {};
+  const bool is_plan = kind_ == GroundKind::plan;
+  ground_.speed = arguments.speed.value_or(is_plan || is_cost_ ? 1 : kWalkingSpeed);
+  ground_.sizes = source.sizes;
+  ground_.neighbours =
+      job.options().neighbours.value_or(is_plan ? Neighbours::four : Neighbours::eight);
+  ground_.cut_corners = arguments.cut_corners;
+  if (std::ranges::none_of(ground_.pace(), [](double pace) { return std::isfinite(pace); })) {
+    throw InputError(fmt::format("{}: it is all walls, with no cell to walk on", arguments.name));
+  }
+  if (arguments.dem.empty()) return;
+  heights_ = read_heights(arguments, frame_, ground_, job);
+  ground_.heights = heights_;
+}
+
+/// Searches rings outward from each of the place's cells, or from where it lies off the grid.
+std::optional<Cell> Site::nearest_open(const gis::Place& place) const {
+  std::optional<Cell> nearest;
+  double reach = snap_ * (1 + 1e-9);
+  const auto rows = static_cast<double>(frame_.rows);
+  const auto columns = static_cast<double>(frame_.columns);
+  const auto search_from = [&](double x, double y) {
+    const auto home_row = static_cast<std::size_t>(std::clamp(y, 0.0, rows - 1));
+    const auto home_column = static_cast<std::size_t>(std::clamp(x, 0.0, columns - 1));
+    const double width = ground_.sizes.width(home_row);
+    const double height = ground_.sizes.height(home_row);
+    const auto look_at = [&](Cell cell) {
+      if (cell.row >= frame_.rows || cell.column >= frame_.columns || !ground_.is_open(cell))
+        return;
+      const double distance = std::hypot((static_cast<double>(cell.column) - x) * width,
+                                         (static_cast<double>(cell.row) - y) * height);
+      if (distance < reach) std::tie(nearest, reach) = std::pair(cell, distance);
+    };
+    for (std::size_t ring = 0; ring < std::max(frame_.rows, frame_.columns) &&
+                               static_cast<double>(ring) * std::min(width, height) < reach;
+         ++ring) {
+      for (std::size_t i = 0; i <= 2 * ring; ++i) {
+        for (const std::size_t side : {0 - ring, ring}) {
+          look_at({home_row + side, home_column - ring + i});
+          look_at({home_row - ring + i, home_column + side});
+        }
+      }
+    }
+  };
+  if (place.runs.empty() && std::isfinite(place.anchor.x + place.anchor.y))
+    search_from(std::floor(place.anchor.x), std::floor(place.anchor.y));
+  place.for_each_cell([&](Cell cell) {
+    search_from(static_cast<double>(cell.column), static_cast<double>(cell.row));
+  });
+  return nearest;
+}
+
+Placed Site::snap(gis::Places places, Job& job) const {
+  std::vector<std::string> moved;
+  std::vector<std::string> unplaced;
+  std::vector<std::optional<std::string>> first_fault(places.decimals.size());
+  std::vector<bool> any_placed(places.decimals.size());
+  for (gis::Place& place : places.places) {
+    std::vector<detail::Run> runs = open_runs(place, ground_);
+    if (const std::optional<Cell> cell = runs.empty() ? nearest_open(place) : std::nullopt) {
+      runs = {{cell->row, cell->column, cell->column + 1}};
+      moved.push_back(places.describe(place));
+    }
+    if (runs.empty()) {
+      unplaced.push_back(places.describe(place));
+      std::optional<std::string>& fault = first_fault[place.source];
+      if (!fault && place.runs.empty())
+        fault = fmt::format("{}: this is off the map, which spans {}", unplaced.back(),
+                            frame_.describe_extent());
+      if (!fault)
+        fault = fmt::format(
+            "{}: this is on a wall, with no open ground within {} m; move it, or raise --snap",
+            unplaced.back(), text::readable(snap_));
+    }
+    any_placed[place.source] = any_placed[place.source] || !runs.empty();
+    place.runs = std::move(runs);
+  }
+  for (std::size_t source = 0; source < any_placed.size(); ++source) {
+    if (!any_placed[source] && first_fault[source]) throw InputError(*first_fault[source]);
+  }
+  if (!moved.empty())
+    job.note(fmt::format("moved to open ground within {} m: {}", text::readable(snap_),
+                         text::listed(moved)));
+  if (!unplaced.empty())
+    job.note(fmt::format("not placed, with no open ground within {} m (see --snap): {}",
+                         text::readable(snap_), text::listed(unplaced)));
+  return {std::move(places), std::move(unplaced)};
+}
+
+Placed Site::place(const std::vector<std::string>& arguments, gis::PlaceOptions how,
+                   Job& job) const {
+  return snap(job.read_places(arguments, frame_, std::move(how)), job);
+}
+
+Placed Site::plan_fire(Job& job) const {
+  gis::Places places{{}, {}, {}, {text::Decimals()}};
+  detail::for_each_cell(burning_, [&](Cell cell) {
+    if (ground_.is_open(cell))
+      places.places.push_back(gis::place_at(cell, "", {}));  // unless it was blocked
+  });
+  return snap(std::move(places), job);
+}
+
+Placed Site::plan_person(Job& job) const {
+  gis::Places places{{"x", "y"}, {}, {}, {text::Decimals()}};
+  if (person_)
+    places.places.push_back(
+        gis::place_at(*person_, "the plan's person",
+                      {std::to_string(person_->column), std::to_string(person_->row)}));
+  return snap(std::move(places), job);
+}
+
+std::pair<double, double> Site::range() const {
+  double least = INFINITY;
+  double most = 0;
+  for (const double pace : ground_.pace()) {
+    least = std::min(least, pace);
+    most = std::isfinite(pace) ? std::max(most, pace) : most;
+  }
+  return is_cost_ ? std::pair(least, most) : std::pair(ground_.speed / most, ground_.speed / least);
+}
+
+std::string Site::describe() const {
+  const auto [least, most] = range();
+  return fmt::format("{}, {} × {} cells, {}{} {}{}", kKinds.at(static_cast<std::size_t>(kind_)),
+                     frame_.columns, frame_.rows,
+                     least == most ? "" : text::readable(least) + " to ", text::readable(most),
+                     is_cost_ ? "a metre" : "m/s", heights_.size() > 0 ? " on the level" : "");
+}
+
+Json Site::to_json() const {
+  const auto [least, most] = range();
+  return {{"kind", kKinds.at(static_cast<std::size_t>(kind_))},
+          {"columns", frame_.columns},
+          {"rows", frame_.rows},
+          {is_cost_ ? "least_cost" : "slowest_m_s", least},
+          {is_cost_ ? "most_cost" : "fastest_m_s", most}};
+}
+
+void write_field(const files::fs::path& path, const gis::Frame& frame, GridView<const double> field,
+                 const gis::Band& band, Job& job) {
+  gis::write_raster<double>(path, frame, {.bands = {band}}, job.writing(path),
+                            [field, nodata = *band.nodata](std::size_t, Cell cell) {
+                              return std::isfinite(field[cell]) ? field[cell] : nodata;
+                            });
+}
+
+}  // namespace mulbul::cli

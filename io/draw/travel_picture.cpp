@@ -1,0 +1,78 @@
+#include "io/draw/travel_picture.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "io/text/quantity.hpp"
+
+namespace mulbul::draw {
+namespace {
+
+constexpr Colour kWall{58, 58, 66};
+constexpr Colour kUnreached{214, 214, 218};
+constexpr Colour kRoute{16, 84, 224};
+constexpr Colour kEnd{0, 200, 120};
+constexpr std::array kArrivals{Colour{255, 244, 176}, Colour{250, 176, 80}, Colour{222, 88, 84},
+                               Colour{140, 52, 140}};
+
+void draw_overlay(MapPicture& picture, const Overlay& overlay, const char* end_name,
+                  const char* person_name) {
+  constexpr std::size_t kMany = 200;
+  // More would hide the map, so an even sample of them is drawn.
+  constexpr std::size_t kMostDrawn = 600;
+  for (std::size_t i = 0; i < overlay.routes.size(); i += overlay.routes.size() / kMostDrawn + 1)
+    picture.trace(overlay.routes[i]->cells, kRoute);
+  for (std::size_t i = 0; i < overlay.people.size(); i += overlay.people.size() / kMostDrawn + 1) {
+    picture.mark(overlay.people[i], kPaper, overlay.people.size() > kMany ? 2 : 4);
+  }
+  for (const Cell end : overlay.ends) picture.mark(end, kEnd, overlay.ends.size() > kMany ? 2 : 7);
+  if (!overlay.ends.empty()) picture.key_mark({end_name, kEnd});
+  if (!overlay.people.empty()) picture.key_mark({person_name, kPaper});
+}
+
+}  // namespace
+
+const std::vector<Class>& outcome_classes() {
+  static const std::vector<Class> classes{{"wall", kWall},
+                                          {"safe", {140, 196, 232}},
+                                          {"escapes", {246, 226, 122}},
+                                          {"too_late", {213, 74, 30}},
+                                          {"cut_off", {170, 140, 190}}};
+  return classes;
+}
+
+MapPicture draw_arrival(const MapShape& shape, const Ground& ground, GridView<const double> arrival,
+                        double latest, bool is_cost, const Overlay& overlay) {
+  constexpr double kBands = 16;
+  MapPicture picture(shape);
+  picture.paint([&](Cell cell) {
+    if (!ground.is_open(cell)) return kWall;
+    return std::isfinite(arrival[cell])
+               ? along(kArrivals, (std::floor(arrival[cell] / latest * kBands) + 0.5) / kBands)
+               : kUnreached;
+  });
+  picture.key_ramp(is_cost ? "cost" : "arrival", kArrivals, "0",
+                   is_cost ? text::readable(latest) : text::readable_time(latest));
+  picture.key({"not reached", kUnreached});
+  picture.key({"wall", kWall});
+  draw_overlay(picture, overlay, "from", "to");
+  return picture;
+}
+
+MapPicture draw_outcome(const MapShape& shape, const Ground& ground,
+                        GridView<const double> latest_departure, double delay,
+                        const Overlay& overlay) {
+  const std::vector<Class>& classes = outcome_classes();
+  MapPicture picture(shape);
+  picture.paint([&](Cell cell) {
+    return ground.is_open(cell)
+               ? classes[1 + static_cast<std::size_t>(outcome_of(latest_departure[cell], delay))]
+                     .colour
+               : kWall;
+  });
+  for (std::size_t i = 1; i <= classes.size(); ++i) picture.key(classes[i % classes.size()]);
+  draw_overlay(picture, overlay, "exit", "person");
+  return picture;
+}
+
+}  // namespace mulbul::draw

@@ -1,0 +1,76 @@
+#include "io/gis/drawing.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "io/files/memory.hpp"
+#include "io/gis/open.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::gis {
+namespace {
+
+/// From 0 to 1, for channels from 0 to 1.
+double lightness(double red, double green, double blue, double alpha) {
+  return 1 - alpha * (1 - (0.299 * red + 0.587 * green + 0.114 * blue));
+}
+
+double brightest(GDALRasterBand& band) {
+  const char* const bits = band.GetMetadataItem("NBITS", "IMAGE_STRUCTURE");
+  return std::exp2(bits != nullptr ? CPLAtof(bits)
+                                   : GDALGetDataTypeSizeBits(band.GetRasterDataType())) -
+         1;
+}
+
+}  // namespace
+
+std::optional<BitGrid> read_drawing(const std::string& name, double cell_bytes) {
+  const GDALDatasetUniquePtr picture = open_raster(name, 1);
+  const std::string_view format = picture->GetDriverName();
+  std::array<double, 6> transform{};
+  if ((format != "PNG" && format != "JPEG" && format != "GIF" && format != "BMP") ||
+      picture->GetGeoTransform(transform.data()) == CE_None) {
+    return std::nullopt;
+  }
+  const int width = picture->GetRasterXSize();
+  const int bands = picture->GetRasterCount();
+  files::require_memory(name, picture->GetRasterYSize(), width, cell_bytes);
+  GDALRasterBand& first = *picture->GetRasterBand(1);
+  const GDALColorTable* const palette = first.GetColorTable();
+  const double top = brightest(first);
+
+  BitGrid open(picture->GetRasterYSize(), width);
+  std::vector<double> pixels(open.columns() * bands);
+  std::vector<double> mask(open.columns());  // alpha, or the one colour that is transparent
+  take_failure();
+  for (std::size_t row = 0; row < open.rows(); ++row) {
+    const auto y = static_cast<int>(row);
+    const bool read = picture->RasterIO(GF_Read, 0, y, width, 1, pixels.data(), width, 1,
+                                        GDT_Float64, bands, nullptr, 0, 0, 0, nullptr) == CE_None &&
+                      first.GetMaskBand()->RasterIO(GF_Read, 0, y, width, 1, mask.data(), width, 1,
+                                                    GDT_Float64, 0, 0, nullptr) == CE_None;
+    if (const auto failure = take_failure(); failure || !read) {
+      throw InputError(
+          fmt::format("{}: cannot read its pixels; it may be truncated or damaged ({})", name,
+                      failure.value_or("GDAL gave no reason")));
+    }
+    for (std::size_t column = 0; column < open.columns(); ++column) {
+      const auto channel = [&](std::size_t band) {
+        return pixels[(bands < 3 ? 0 : band) * open.columns() + column] / top;
+      };
+      const GDALColorEntry* const entry =
+          palette != nullptr ? palette->GetColorEntry(static_cast<int>(pixels[column])) : nullptr;
+      const double light = entry != nullptr
+                               ? lightness(entry->c1 / 255.0, entry->c2 / 255.0, entry->c3 / 255.0,
+                                           entry->c4 / 255.0)
+                               : lightness(channel(0), channel(1), channel(2), mask[column] / 255);
+      if (light >= 0.5) open.set({row, column});
+    }
+  }
+  return open;
+}
+
+}  // namespace mulbul::gis

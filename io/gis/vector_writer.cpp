@@ -1,0 +1,89 @@
+#include "io/gis/vector_writer.hpp"
+
+#include <ogrsf_frmts.h>
+
+#include <array>
+#include <cmath>
+
+#include "io/gis/gdal.hpp"
+#include "io/text/characters.hpp"
+#include "io/text/table.hpp"
+
+namespace mulbul::gis {
+
+VectorWriter::VectorWriter(std::filesystem::path path, Frame frame)
+    : path_(std::move(path)), frame_(std::move(frame)) {
+  if (text::lower_case(path_.extension().string()) != ".gpkg")
+    memory_ = std::make_shared<MemoryFile>(path_);
+  GDALDriver& driver = driver_named(memory_ ? "GeoJSON" : "GPKG");
+  take_failure();
+  CPLSetConfigOption("OGR_SQLITE_SYNCHRONOUS", "OFF");  // nobody sees the file until it is whole
+  dataset_ = GDALDatasetUniquePtr(
+      driver.Create(memory_ ? memory_->name() : path_.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
+  check_written(path_, dataset_ != nullptr);
+  if (!memory_) dataset_->StartTransaction();
+}
+
+void VectorWriter::start_layer(const std::string& name, Shape shape,
+                               const std::vector<Column>& columns) {
+  CPLStringList options;
+  if (memory_ && !frame_.crs.empty()) options.AddString("RFC7946=YES");
+  if (!memory_) {  // A user's column may have either of the usual names.
+    text::Fields names;
+    for (const Column& column : columns) names.push_back(column.name);
+    options.SetNameValue("FID", text::unused_name("fid", names).c_str());
+    options.SetNameValue("GEOMETRY_NAME", text::unused_name("geom", names).c_str());
+  }
+  // With no CRS, GDAL would call a GeoPackage's coordinates degrees.
+  OGRSpatialReference crs =
+      crs_from(frame_.crs.empty() ? R"(LOCAL_CS["Undefined Cartesian SRS"])" : frame_.crs);
+  constexpr std::array kShapes{wkbPoint, wkbLineString};
+  layer_ = dataset_->CreateLayer(name.c_str(), memory_ && frame_.crs.empty() ? nullptr : &crs,
+                                 kShapes.at(static_cast<std::size_t>(shape)), options.List());
+  check_written(path_, layer_ != nullptr);
+  for (const Column& column : columns) {
+    constexpr std::array kTypes{OFTString, OFTReal, OFTInteger64};
+    OGRFieldDefn field(column.name.c_str(), kTypes.at(static_cast<std::size_t>(column.kind)));
+    check_written(path_, layer_->CreateField(&field) == OGRERR_NONE);
+  }
+}
+
+void VectorWriter::add(std::unique_ptr<OGRGeometry> geometry, const std::vector<Value>& values) {
+  OGRFeature feature(layer_->GetLayerDefn());
+  for (int i = 0; const Value& value : values) {
+    if (const auto* const words = std::get_if<std::string>(&value))
+      feature.SetField(i, words->c_str());
+    if (const auto* const whole = std::get_if<std::int64_t>(&value))
+      feature.SetField(i, static_cast<GIntBig>(*whole));
+    if (const auto* const real = std::get_if<double>(&value))
+      std::isfinite(*real) ? feature.SetField(i, *real) : feature.SetFieldNull(i);
+    ++i;
+  }
+  feature.SetGeometryDirectly(geometry.release());
+  check_written(path_, layer_->CreateFeature(&feature) == OGRERR_NONE);
+}
+
+void VectorWriter::add_point(Cell cell, const std::vector<Value>& values) {
+  const Point centre = frame_.centre(cell);
+  add(std::make_unique<OGRPoint>(centre.x, centre.y), values);
+}
+
+void VectorWriter::add_line(std::span<const Cell> cells, const std::vector<Value>& values) {
+  auto line = std::make_unique<OGRLineString>();
+  // A line needs two points, even for someone who starts where they are going.
+  line->setNumPoints(static_cast<int>(std::max<std::size_t>(cells.size(), 2)));
+  for (int i = 0; i < line->getNumPoints(); ++i) {
+    const Point centre = frame_.centre(cells[std::min<std::size_t>(i, cells.size() - 1)]);
+    line->setPoint(i, centre.x, centre.y);
+  }
+  add(std::move(line), values);
+}
+
+void VectorWriter::close() {
+  if (!memory_) check_written(path_, dataset_->CommitTransaction() == OGRERR_NONE);
+  dataset_.reset();
+  check_written(path_);
+  if (memory_) memory_->save();
+}
+
+}  // namespace mulbul::gis

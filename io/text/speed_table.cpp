@@ -1,0 +1,76 @@
+#include "io/text/speed_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "io/text/characters.hpp"
+#include "io/text/table.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::text {
+namespace {
+
+/// The columns of the class and of the speed: by name, or else the only two.
+std::optional<std::pair<std::size_t, std::size_t>> find_columns(Fields header) {
+  const auto classes =
+      find_column(header, {"class", "value", "code", "id", "landcover", "land_cover"});
+  const auto speeds = find_column(header, {"speed", "relative_speed", "factor", "cost"});
+  if (classes && speeds) return std::pair{*classes, *speeds};
+  while (!header.empty() && header.back().empty()) header.pop_back();
+  const auto is_plain = [](const std::string& field) {
+    return !field.empty() && field.find_first_of(";\t|") == std::string::npos;
+  };
+  if (header.size() != 2 || !std::ranges::all_of(header, is_plain)) return std::nullopt;
+  if (speeds == 0U || classes == 1U) return std::pair{1, 0};
+  if (speeds || classes || to_number(header[0])) return std::pair{0, 1};
+  return std::nullopt;
+}
+
+std::map<double, double> read_speeds(const std::filesystem::path& path) {
+  Table table =
+      read_table(path, [](const Fields& header) { return find_columns(header).has_value(); });
+  const auto columns = find_columns(table.header);
+  if (!columns)
+    throw InputError(fmt::format("{}: expected the columns class and speed", path.string()));
+  if (to_number(table.header[0]))
+    table.rows.insert(table.rows.begin(), {path.string() + ", first row", table.header});
+
+  std::map<double, double> speeds;
+  for (const auto& [where, fields] : table.rows) {
+    const double cover = table.decimals.parse(fields[columns->first], where, "class");
+    const double speed = table.decimals.parse(fields[columns->second], where, "speed");
+    if (speed < 0) throw InputError(fmt::format("{}: the speed is negative; a wall is 0", where));
+    if (speeds.try_emplace(cover, speed).first->second != speed) {
+      throw InputError(fmt::format("{}: class {} already has another speed", where, cover));
+    }
+  }
+  return speeds;
+}
+
+}  // namespace
+
+void apply_speed_table(const std::filesystem::path& path, GridView<double> classes) {
+  constexpr std::size_t kMostMissing = 1000;
+  const std::map<double, double> speeds = read_speeds(path);
+  std::set<double> missing;
+  for (double& cell : classes) {
+    if (std::isnan(cell)) continue;
+    if (const auto found = speeds.find(cell); found != speeds.end()) {
+      cell = found->second;
+    } else if (missing.insert(cell); missing.size() == kMostMissing) {
+      break;
+    }
+  }
+  if (missing.empty()) return;
+  Fields names;
+  for (const double cover : missing) names.push_back(fmt::format("{}", cover));
+  throw InputError(fmt::format(
+      "{}: it has no row for these classes of the ground: {}; give each a speed, 0 for a wall",
+      path.string(), listed(names)));
+}
+
+}  // namespace mulbul::text

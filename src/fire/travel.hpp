@@ -1,0 +1,48 @@
+// Travel as a rule of the sweep engine.
+#pragma once
+
+#include <functional>
+#include <limits>
+
+#include "mulbul/escape.hpp"
+#include "src/fire/walker.hpp"
+
+namespace mulbul::detail {
+
+/// The floor where the hazard never comes. It stands for minus infinity, which a wall's infinite
+/// step would turn into NaN; any finite step is too small to change it.
+inline constexpr double kNoFloor = std::numeric_limits<double>::lowest();
+
+/// A hazard's arrival, negated.
+inline double floor_of(double hazard) { return hazard < -kNoFloor ? 0.0 - hazard : kNoFloor; }
+
+struct Travel {
+  Heading heading = Heading::outward;
+  /// Each cell's floor is `floor_of` this; empty for none.
+  GridView<const double> hazard{};
+  /// Values above this may be left too high.
+  double limit = kNever;
+};
+
+using Seed = std::function<void(Cell, double)>;
+
+/// The field that grows from the cells which `seeds` passes to its argument.
+Grid<double> travel(const Walker& walker, const Travel& how,
+                    const std::function<void(const Seed&)>& seeds, const Execution& execution);
+
+/// Throws `InputError` unless the scene's grids are of one size.
+void check_fit(const Scene& scene);
+
+/// The seconds that it takes to be out from this very cell; infinite unless it is an exit.
+inline double exit_time(const Scene& scene, const Walker& walker, Cell cell) {
+  if (!scene.ground.is_open(cell)) return kNever;
+  if (!scene.exits.empty() && scene.exits[cell]) return 0;
+  return scene.edge_is_exit && is_on_edge(scene.ground, cell) ? walker.step_off(cell) : kNever;
+}
+
+/// Seconds to the nearest exit, keeping off the cells where `barred` is minus infinity. Elsewhere
+/// `barred`, if not empty, is infinite.
+Grid<double> walk_time(const Scene& scene, const Walker& walker, GridView<const double> barred,
+                       const Execution& execution);
+
+}  // namespace mulbul::detail
