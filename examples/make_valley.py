@@ -1,5 +1,6 @@
-"""Makes valley.asc: an invented valley of 4 m cells, crossed by a road on an embankment."""
+"""Makes the maps of an invented valley, with 4 m cells, crossed by a road on an embankment."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -22,3 +23,35 @@ heights = np.maximum(heights, 49.8 - 0.4 * np.maximum(np.abs(x - ROAD_X) - 5, 0)
 
 header = f"ncols {COLUMNS}\nnrows {ROWS}\nxllcorner {WEST}\nyllcorner {SOUTH}\ncellsize {CELL}"
 np.savetxt(Path(__file__).with_name("valley.asc"), heights, "%.2f", header=header, comments="")
+
+
+def write_features(name: str, features: list[tuple[dict[str, object], str, object]]) -> None:
+    """Each feature is its fields, its kind of geometry, and metres from the corner."""
+    lines = [
+        json.dumps(
+            {
+                "type": "Feature",
+                "properties": fields,
+                "geometry": {
+                    "type": kind,
+                    "coordinates": (np.array(points) + (WEST, SOUTH)).tolist(),
+                },
+            }
+        )
+        for fields, kind, points in features
+    ]
+    crs = '"crs": {"type": "name", "properties": {"name": "EPSG:32652"}}'
+    text = f'{{"type": "FeatureCollection", {crs}, "features": [\n' + ",\n".join(lines) + "\n]}\n"
+    Path(__file__).with_name(name).write_text(text)
+
+
+ROADS = {
+    "Valley Road": [(ROAD_X, 10), (ROAD_X, 470)],
+    "Mill Lane": [(ROAD_X, 150), (380, 165), (330, 205), (250, 290), (150, 330), (40, 320)],
+    "North Lane": [(ROAD_X, 300), (360, 270), (250, 290)],
+    "Pond Street": [(ROAD_X, 330), (590, 350), (690, 330)],
+    "South Street": [(180, 70), (260, 115), (380, 165)],
+}
+write_features(
+    "roads.geojson", [({"name": name}, "LineString", line) for name, line in ROADS.items()]
+)

@@ -53,7 +53,8 @@ Features typed_feature(const std::vector<double>& n, const Frame& frame, std::st
   }
   Features features;
   features.columns = {"x", "y"};
-  const text::Fields middle{fmt::format("{}", (n[0] + n[n.size() - 2]) / 2), fmt::format("{}", (n[1] + n.back()) / 2)};
+  const text::Fields middle{fmt::format("{}", (n[0] + n[n.size() - 2]) / 2),
+                            fmt::format("{}", (n[1] + n.back()) / 2)};
   features.features.push_back({std::move(where), middle, std::move(geometry)});
   return features;
 }

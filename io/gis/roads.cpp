@@ -24,7 +24,8 @@ class Widener : public OGRDefaultConstGeometryVisitor {
   void visit(const OGRPolygon*) override {}
   void visit(const OGRLineString* line) override {
     const int last = line->getNumPoints() - 1;
-    for (int i = 1; i <= last; ++i) widen({line->getX(i - 1), line->getY(i - 1)}, {line->getX(i), line->getY(i)}, i < last);
+    for (int i = 1; i <= last; ++i)
+      widen({line->getX(i - 1), line->getY(i - 1)}, {line->getX(i), line->getY(i)}, i < last);
   }
 
  private:
@@ -49,9 +50,10 @@ class Widener : public OGRDefaultConstGeometryVisitor {
       for (std::size_t column = within(std::min(x_at(-1), x_at(1)) - reach_.x, open_.columns());
            column < end; ++column) {
         const double x = (static_cast<double>(column) + 0.5 - from.x) / reach_.x;
-        const double share =
-            length2 == 0 ? 0 : std::clamp((x * along.x + y * along.y) / length2, 0.0, 1.0);
-        if (std::hypot(x - share * along.x, y - share * along.y) <= 1 + 1e-9)
+        const double share = length2 == 0 ? 2 : (x * along.x + y * along.y) / length2;
+        if (share < 0 || (share > 1 && !bends)) continue;
+        const double nearest = std::min(share, 1.0);
+        if (std::hypot(x - nearest * along.x, y - nearest * along.y) <= 1 + 1e-9)
           open_.set({row, column});
       }
     }
@@ -102,10 +104,14 @@ void crop(Roads& roads) {
   });
   if (first.row > last.row) return;
   BitGrid open(last.row - first.row + 1, last.column - first.column + 1);
-  detail::for_each_cell(roads.open, [&](Cell cell) { open.set({cell.row - first.row, cell.column - first.column}); });
-  const Point corner = roads.frame.to_map({static_cast<double>(first.column), static_cast<double>(first.row)});
+  detail::for_each_cell(roads.open, [&](Cell cell) {
+    open.set({cell.row - first.row, cell.column - first.column});
+  });
+  const Point corner =
+      roads.frame.to_map({static_cast<double>(first.column), static_cast<double>(first.row)});
   const Point cell{roads.frame.transform.value()[1], roads.frame.transform.value()[5]};
-  roads.frame = {open.rows(), open.columns(), {{corner.x, cell.x, 0, corner.y, 0, cell.y}}, roads.frame.crs};
+  roads.frame = {
+      open.rows(), open.columns(), {{corner.x, cell.x, 0, corner.y, 0, cell.y}}, roads.frame.crs};
   roads.open = std::move(open);
 }
 
