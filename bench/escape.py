@@ -1,6 +1,7 @@
 """`escape` at 4096²: its fields against one `spread`, its memory, and 10,000 people's routes.
 
-A front comes from the west at half a walker's speed, over eight exits that it takes in turn.
+There are eight exits. A wave from the west takes them in turn, and makes people change exits.
+A fire that grows from the middle, at half their speed, makes hundreds skirt a moving front.
 """
 
 import ctypes
@@ -8,7 +9,7 @@ import json
 
 import numpy as np
 import rasterio
-from grounds import SIDE, Costs, scattered, smooth, uniform
+from grounds import SIDE, Costs, smooth, uniform
 from measure import MULBUL, SCRATCH, agree, heading, output_of, peak_megabytes, race, row
 from numpy.typing import NDArray
 from spread import LIBRARY, by_mulbul
@@ -40,8 +41,11 @@ def fields(costs: Costs, hazard: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.ctypeslib.as_array(latest, costs.shape)
 
 
-def time_ground(name: str, costs: Costs) -> None:
-    hazard = 2 * by_mulbul(costs, (SIDE // 2, 0), 0)
+def time_ground(name: str, costs: Costs, is_wave: bool) -> None:
+    wave = np.tile(300 + 1.5 * np.arange(SIDE), (SIDE, 1))
+    hazard = (
+        wave if is_wave else np.maximum(2 * by_mulbul(costs, (SIDE // 2, SIDE // 2), 0) - 1000, 0)
+    )
     seconds, found = race(
         {
             "spread": lambda: by_mulbul(costs, (SIDE // 2, SIDE // 2), 1),
@@ -74,7 +78,7 @@ def time_ground(name: str, costs: Costs) -> None:
             "maps": lambda: output_of(*command),
             "routes": lambda: output_of(*command, "--people", SCRATCH / "people.csv"),
         },
-        rounds=3,
+        rounds=2,
         patience=20,
     )
     out = json.loads(printed["routes"])["people"]["escapes"]
@@ -102,8 +106,9 @@ def main() -> None:
         "10,000 people add, s",
         "Of whom get out",
     )
-    for name, make in (("Uniform", uniform), ("Smooth", smooth), ("Random", scattered)):
-        time_ground(name, make())
+    for name, make in (("Uniform", uniform), ("Smooth", smooth)):
+        time_ground(f"{name}, a wave", make(), is_wave=True)
+        time_ground(f"{name}, a fire", make(), is_wave=False)
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ def maze(side: int) -> Heights:
 def spiral(side: int) -> Heights:
     """One passage that winds from the edge to the middle."""
     inward = np.minimum(np.arange(side), np.arange(side)[::-1])
-    heights = (np.minimum.outer(inward, inward) % 2 == 0).astype(np.float32)
+    heights: Heights = (np.minimum.outer(inward, inward) % 2 == 0).astype(np.float32)
     for ring in range(0, side // 2 - 3, 2):
         heights[ring + 1, ring] = 0
         heights[ring + 2, ring + 1] = 1
@@ -87,5 +87,12 @@ def flat(side: int) -> Heights:
 
 
 def all_terrains() -> dict[str, Callable[[int], Heights]]:
-    made = {"Fractal": fractal, "White noise": noise, "Maze": maze, "Spiral": spiral, "Flat": flat}
-    return {name: partial(mirrored, name) for name in REAL} | made
+    real = {name: partial(mirrored, name) for name in REAL}
+    return {
+        **real,
+        "Fractal": fractal,
+        "White noise": noise,
+        "Maze": maze,
+        "Spiral": spiral,
+        "Flat": flat,
+    }

@@ -126,6 +126,10 @@ void finish(const Site& site, const ByOutcome& areas, const People& people, cons
   }
   json["unplaced"] = exits.unplaced();
   for (const std::string& name : people.unplaced()) json["unplaced"].push_back(name);
+  json["people_unplaced"] = count_of(people.heads_unplaced());
+  if (!people.unplaced().empty())
+    text += summary_line("not counted",
+                         fmt::format("{} people", text::readable(people.heads_unplaced())));
   if (!json["unplaced"].empty()) text += summary_line("not placed", text::listed(json["unplaced"]));
   job.finish(json, text);
 }
@@ -153,6 +157,7 @@ void run(const Arguments& arguments) {
                 arguments.weight);
   const Grid<double> hazard = read_hazard(arguments.hazard, site, on_hazards_grid, job);
   const Exits exits(arguments.exits, arguments.refuge, site, hazard, job);
+  if (hazard.size() == 0) job.note("with no --hazard or --fire, everyone with a way out is safe");
   job.outputs().check_folder();
 
   const Scene scene{site.ground(), hazard, exits.cells(), exits.has_edge()};

@@ -185,7 +185,8 @@ void add_spread(CLI::App& app) {
   add_path(command, "OUT", "", a.out, "Arrival in seconds, as a GeoTIFF")->required();
   add_places(command, "--from", a.from, "The sources (required, unless a text plan has a fire)");
   command.add_flag("--cost", a.ground.is_cost, "Values are costs a metre; OUT is accumulated cost")
-      ->excludes("--speed");
+      ->excludes("--speed")
+      ->excludes("--speed-table");
   add_value(command, "--until", "TIME", "Stop at this time, or with --cost this cost",
             [&a](const std::string& text) { a.until = text; });
   CLI::Option* const to = add_places(command, "--to", a.to, "Print the arrival at each of these");

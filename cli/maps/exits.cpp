@@ -24,7 +24,7 @@ Exits::Exits(const std::vector<std::string>& arguments, std::optional<double> re
   const bool unreached = std::erase(places, "unreached") > 0;
   if (refuge && !unreached) throw InputError("--refuge is for --exits unreached");
 
-  Placed placed = site.place(places, {.option = "--exits"}, job);
+  Placed placed = site.place(places, {.option = "--exits"}, job, Site::Blocked::is_closed);
   for (std::size_t i = 0; i < placed.given.places.size(); ++i) {
     const gis::Place& place = placed.given.places[i];
     if (place.runs.empty()) continue;
@@ -44,13 +44,15 @@ void Exits::add_refuges(std::optional<double> least_area, const Site& site,
   const Ground& ground = site.ground();
   const std::size_t before = names_.size();
   const std::size_t count = detail::for_each_region(
-      refuges(ground, hazard, least_area.value_or(0)), Neighbours::four,
+      refuges(ground, hazard, least_area.value_or(0)), ground.connectivity(),
       [&](std::size_t patch, detail::Run run) { runs_.emplace_back(run, before + patch); });
   for (std::size_t patch = 1; patch <= count; ++patch)
     names_.push_back(fmt::format("refuge {}", patch));
   if (count == 0) {
-    job.note("there is no unreached ground to take refuge on" +
-             std::string(least_area ? " as large as --refuge" : ""));
+    const std::string fault = "there is no unreached ground to take refuge on" +
+                              std::string(least_area ? " as large as --refuge" : "");
+    if (names_.empty() && !has_edge_) throw InputError("--exits unreached: " + fault);
+    job.note(fault);
   } else if (!least_area) {
     job.note(
         "any unreached cell counts as a refuge, however small its patch; --refuge 1ha would leave "

@@ -110,10 +110,15 @@ GroundSource from_any(const GroundArguments& arguments, const std::string& grid,
   const std::string& name = arguments.name;
   if (arguments.is_open_ground()) return from_open(grid, cell_bytes, job);
   job.outputs().protect({name});
-  if (!arguments.speed_table.empty()) return from_raster(arguments, cell_bytes, job);
+  if (!arguments.speed_table.empty()) {
+    if (gis::holds_vectors(name))
+      throw InputError(
+          fmt::format("{}: --speed-table is for a raster of classes, not roads", name));
+    return from_raster(arguments, cell_bytes, job);
+  }
   if (auto map = text::read_floor_map(name))
     return from_text(std::move(*map), name, cell_bytes, job);
-  // As PLACES, .txt is a table; here it may be a grid, and .csv a grid of x,y,z.
+  // As PLACES, .txt is a table; here it may be an ASCII grid.
   const bool is_txt = text::lower_case(files::fs::path(name).extension().string()) == ".txt";
   if (auto roads = is_txt ? std::nullopt
                           : gis::read_roads(name, {job.options().cell_sizes, arguments.width,
@@ -132,6 +137,32 @@ GroundSource from_any(const GroundArguments& arguments, const std::string& grid,
             values_of(*floor)};
   }
   return from_raster(arguments, cell_bytes, job);
+}
+
+/// Calls `change` on the cells of PLACES, and within `point_reach` cells of a point. It returns
+/// whether it had any effect.
+void edit(const std::vector<std::string>& where, std::string_view option,
+          const GroundSource& source, std::size_t point_reach, Job& job,
+          const std::function<bool(Cell)>& change) {
+  const gis::Places places = job.read_places(where, source.frame, {.option = option});
+  gis::report_outside(places, source.frame, job.notes());
+  std::vector<std::string> idle;
+  for (const gis::Place& place : places.places) {
+    const bool is_point = place.runs.size() == 1 && place.runs[0].end == place.runs[0].begin + 1;
+    const std::size_t reach = is_point ? point_reach : 0;
+    bool changed = place.runs.empty();
+    place.for_each_cell([&](Cell cell) {
+      for (std::size_t row = cell.row - std::min(cell.row, reach);
+           row < std::min(cell.row + reach + 1, source.frame.rows); ++row) {
+        for (std::size_t column = cell.column - std::min(cell.column, reach);
+             column < std::min(cell.column + reach + 1, source.frame.columns); ++column) {
+          changed = change({row, column}) || changed;
+        }
+      }
+    });
+    if (!changed) idle.push_back(places.describe(place));
+  }
+  if (!idle.empty()) job.note(fmt::format("{} changes nothing at: {}", option, text::listed(idle)));
 }
 
 }  // namespace
@@ -162,17 +193,27 @@ GroundSource read_ground(const GroundArguments& arguments, const std::string& gr
   if (arguments.width && source.kind != GroundKind::roads)
     throw InputError("--width is for a vector file of roads");
 
-  const auto edit = [&](const std::vector<std::string>& where, std::string_view option,
-                        const auto& change) {
-    const gis::Places places = job.read_places(where, source.frame, {.option = option});
-    gis::report_outside(places, source.frame, job.notes());
-    for (const gis::Place& place : places.places)
-      place.for_each_cell([&](Cell cell) { change(source.values[cell]); });
+  const auto is_wall = [&](Cell cell) {
+    return std::isnan(source.values[cell]) || (source.values[cell] == 0 && !arguments.is_cost);
   };
-  edit(arguments.open, "--open", [&](double& value) {
-    value = std::isnan(value) || (value == 0 && !arguments.is_cost) ? 1 : value;
+  edit(arguments.open, "--open", source, 0, job, [&](Cell cell) {
+    if (!is_wall(cell)) return false;
+    source.values[cell] = 1;
+    return true;
   });
-  edit(arguments.block, "--block", [](double& value) { value = NAN; });
+  // A closure is usually marked with a point, which must cut the road's whole width.
+  const double cell_size = std::min(source.sizes.width(source.frame.rows / 2),
+                                    source.sizes.height(source.frame.rows / 2));
+  const double reach =
+      source.kind == GroundKind::roads ? arguments.width.value_or(3 * cell_size) / cell_size : 0;
+  source.blocked = BitGrid(source.frame.rows, source.frame.columns);
+  edit(arguments.block, "--block", source, static_cast<std::size_t>(std::ceil(reach)), job,
+       [&](Cell cell) {
+         if (is_wall(cell)) return source.blocked[cell];
+         source.blocked.set(cell);
+         source.values[cell] = NAN;
+         return true;
+       });
   return source;
 }
 

@@ -35,6 +35,7 @@ struct GroundSource {
   Grid<double> values;  ///< Relative speeds or costs; NaN for a wall.
   BitGrid burning{};    ///< What a text plan brings.
   std::optional<Cell> person{};
+  BitGrid blocked{};  ///< By --block.
 };
 
 /// `grid` is the raster whose grid open ground takes. `cell_bytes` is the memory that the command

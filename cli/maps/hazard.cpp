@@ -17,6 +17,11 @@ using text::Dimension;
 double unit_of(const gis::RasterFile& file, std::optional<double> given) {
   const std::string& declared = file.band().unit;
   const std::optional<double> own = text::unit_size(declared, Dimension::time);
+  if (text::unit_size(declared, Dimension::length)) {
+    throw InputError(fmt::format(
+        "{}: its values are in {}, so they are heights or depths, but --hazard takes arrival times",
+        file.name(), declared));
+  }
   if (own && given && *own != *given) {
     throw InputError(
         fmt::format("{}: it declares its unit as {}, and --hazard-unit says otherwise; leave that "
@@ -93,7 +98,20 @@ Grid<double> from_fire(const HazardArguments& arguments, const Site& site, Job& 
   burning.sizes = ground.sizes;
   burning.neighbours = ground.neighbours;
   burning.cut_corners = ground.cut_corners;
-  return spread(burning, sources_of(fires), {.execution = job.execution("spreading the fire")});
+  Grid<double> arrival =
+      spread(burning, sources_of(fires), {.execution = job.execution("spreading the fire")});
+
+  // On a drawing, furniture and hollow walls are closed outlines that would hold a fire in unseen.
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  const double share = static_cast<double>(std::ranges::count_if(arrival, is_finite)) /
+                       static_cast<double>(std::ranges::count_if(ground.pace(), is_finite));
+  if (!arguments.fire.empty() && share < 0.1) {
+    job.note(
+        fmt::format("the fire is walled in, and reaches only {:.2g}% of the open ground; move it, "
+                    "or give it a way out with --open",
+                    100 * share));
+  }
+  return arrival;
 }
 
 }  // namespace
@@ -124,7 +142,6 @@ Grid<double> read_hazard(const HazardArguments& arguments, const Site& site, boo
     return from_fire(arguments, site, job);
   if (arguments.fire_speed)
     throw InputError("--fire-speed needs --fire, to say where the fire starts");
-  job.note("with no --hazard or --fire, everyone with a way out is safe");
   return {};
 }
 

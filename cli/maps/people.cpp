@@ -52,6 +52,12 @@ void People::evacuate(const Scene& scene, const Escape& fields, const Exits& exi
   for (std::size_t i = 0; i < placed.size(); ++i) placed[i]->exit = used[i];
 }
 
+double People::heads_unplaced() const {
+  double heads = 0;
+  for (const Person& person : people_) heads += person.start ? 0 : person.heads;
+  return heads;
+}
+
 ByOutcome People::heads() const {
   ByOutcome heads{};
   for (const Person& person : people_) {

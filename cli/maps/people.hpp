@@ -29,6 +29,8 @@ class People {
   [[nodiscard]] bool empty() const { return people_.empty(); }
   [[nodiscard]] const std::vector<std::string>& unplaced() const { return placed_.unplaced; }
 
+  [[nodiscard]] double heads_unplaced() const;
+
   /// Without `keep_routes`, a route keeps only its last cell.
   void evacuate(const Scene& scene, const Escape& fields, const Exits& exits, double delay,
                 bool keep_routes, const Execution& execution);

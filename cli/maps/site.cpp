@@ -70,6 +70,7 @@ Site::Site(const GroundArguments& arguments, GroundSource source, Job& job)
                        : Ground::of_speeds(source.values.view(), job.execution("preparing"))),
       snap_(arguments.snap.value_or(
           3 * std::max(source.sizes.width(frame_.rows / 2), source.sizes.height(frame_.rows / 2)))),
+      blocked_(std::move(source.blocked)),
       burning_(std::move(source.burning)),
       person_(source.person) {
   source.values = {};
@@ -118,19 +119,41 @@ std::optional<Cell> Site::nearest_open(const gis::Place& place) const {
   };
   if (place.runs.empty() && std::isfinite(place.anchor.x + place.anchor.y))
     search_from(std::floor(place.anchor.x), std::floor(place.anchor.y));
-  place.for_each_cell([&](Cell cell) {
-    search_from(static_cast<double>(cell.column), static_cast<double>(cell.row));
-  });
+  for (std::size_t i = 0; i < place.runs.size(); ++i) {
+    // A cell with more of the place all around it is never the nearest.
+    const detail::Run run = place.runs[i];
+    const auto covers = [&](std::size_t other, std::size_t row, std::size_t column) {
+      return other < place.runs.size() && place.runs[other].row == row &&
+             column >= place.runs[other].begin && column < place.runs[other].end;
+    };
+    for (std::size_t column = run.begin; column < run.end; ++column) {
+      const bool inner = column > run.begin && column + 1 < run.end &&
+                         covers(i - 1, run.row - 1, column) && covers(i + 1, run.row + 1, column);
+      if (!inner) search_from(static_cast<double>(column), static_cast<double>(run.row));
+    }
+  }
   return nearest;
 }
 
-Placed Site::snap(gis::Places places, Job& job) const {
+bool Site::touches_block(const gis::Place& place) const {
+  bool touches = false;
+  place.for_each_cell([&](Cell cell) { touches = touches || blocked_[cell]; });
+  return touches;
+}
+
+Placed Site::snap(gis::Places places, Job& job, Blocked blocked) const {
+  std::vector<std::string> closed;
   std::vector<std::string> moved;
   std::vector<std::string> unplaced;
   std::vector<std::optional<std::string>> first_fault(places.decimals.size());
   std::vector<bool> any_placed(places.decimals.size());
   for (gis::Place& place : places.places) {
     std::vector<detail::Run> runs = open_runs(place, ground_);
+    if (runs.empty() && blocked == Blocked::is_closed && touches_block(place)) {
+      closed.push_back(places.describe(place));
+      place.runs.clear();
+      continue;
+    }
     if (const std::optional<Cell> cell = runs.empty() ? nearest_open(place) : std::nullopt) {
       runs = {{cell->row, cell->column, cell->column + 1}};
       moved.push_back(places.describe(place));
@@ -152,25 +175,26 @@ Placed Site::snap(gis::Places places, Job& job) const {
   for (std::size_t source = 0; source < any_placed.size(); ++source) {
     if (!any_placed[source] && first_fault[source]) throw InputError(*first_fault[source]);
   }
+  if (!closed.empty()) job.note(fmt::format("closed by --block: {}", text::listed(closed)));
   if (!moved.empty())
     job.note(fmt::format("moved to open ground within {} m: {}", text::readable(snap_),
                          text::listed(moved)));
   if (!unplaced.empty())
     job.note(fmt::format("not placed, with no open ground within {} m (see --snap): {}",
                          text::readable(snap_), text::listed(unplaced)));
+  unplaced.insert(unplaced.end(), closed.begin(), closed.end());
   return {std::move(places), std::move(unplaced)};
 }
 
-Placed Site::place(const std::vector<std::string>& arguments, gis::PlaceOptions how,
-                   Job& job) const {
-  return snap(job.read_places(arguments, frame_, std::move(how)), job);
+Placed Site::place(const std::vector<std::string>& arguments, gis::PlaceOptions how, Job& job,
+                   Blocked blocked) const {
+  return snap(job.read_places(arguments, frame_, std::move(how)), job, blocked);
 }
 
 Placed Site::plan_fire(Job& job) const {
   gis::Places places{{}, {}, {}, {text::Decimals()}};
   detail::for_each_cell(burning_, [&](Cell cell) {
-    if (ground_.is_open(cell))
-      places.places.push_back(gis::place_at(cell, "", {}));  // unless it was blocked
+    places.places.push_back(gis::place_at(cell, "the plan's fire", {}));
   });
   return snap(std::move(places), job);
 }

@@ -36,9 +36,13 @@ class Site {
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] draw::MapShape shape() const { return shape_of(frame_, ground_.sizes); }
 
+  /// What becomes of a place that --block covers.
+  enum class Blocked { moves, is_closed };
+
   /// Reads PLACES. One with no open cell moves to the nearest within --snap, with a note; one that
   /// cannot is named in a note. Throws `InputError` if none of an argument's can be placed.
-  Placed place(const std::vector<std::string>& arguments, gis::PlaceOptions how, Job& job) const;
+  Placed place(const std::vector<std::string>& arguments, gis::PlaceOptions how, Job& job,
+               Blocked blocked = Blocked::moves) const;
   /// What a text plan marks; none on other ground.
   Placed plan_fire(Job& job) const;
   Placed plan_person(Job& job) const;
@@ -49,7 +53,8 @@ class Site {
 
  private:
   Site(const GroundArguments& arguments, GroundSource source, Job& job);
-  Placed snap(gis::Places places, Job& job) const;
+  Placed snap(gis::Places places, Job& job, Blocked blocked = Blocked::moves) const;
+  [[nodiscard]] bool touches_block(const gis::Place& place) const;
   [[nodiscard]] std::optional<Cell> nearest_open(const gis::Place& place) const;
   [[nodiscard]] std::pair<double, double> range() const;
 
@@ -59,6 +64,7 @@ class Site {
   Ground ground_;
   Grid<double> heights_;
   double snap_;
+  BitGrid blocked_;
   BitGrid burning_;
   std::optional<Cell> person_;
 };

@@ -56,8 +56,9 @@ enum class Outcome : std::uint8_t { safe, escapes, too_late, cut_off };
 /// or `escapes`. The calls come in any order and from any thread, but one at a time.
 ///
 /// A latest departure is summed backwards and a route forwards, so where only rounding parts them a
-/// route may tie with the hazard, to 1e-9 of the time. Where the shortest way is not safe, the
-/// search takes another 16 bytes a cell.
+/// route may tie with the hazard, to 1e-9 of the time. A route costs its length where the
+/// shortest way is safe. One that must skirt a moving front can cost a search of the whole grid;
+/// such searches take another 16 bytes a cell, and up to 9 more for each thread.
 void safe_routes(const Scene& scene, const Escape& fields, std::span<const Cell> starts,
                  double delay, const std::function<void(std::size_t, Route)>& take,
                  const Execution& execution = {});

@@ -86,7 +86,9 @@ class Grid {
 
   [[nodiscard]] GridView<T> mutable_view() { return {data(), rows_, columns_}; }
   [[nodiscard]] GridView<const T> view() const { return {data(), rows_, columns_}; }
-  operator GridView<const T>() const { return view(); }
+  operator GridView<const T>() const& { return view(); }
+  /// The view would outlive the cells.
+  operator GridView<const T>() const&& = delete;
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <concepts>
 #include <memory>
 #include <vector>
 
@@ -17,14 +16,18 @@ namespace mulbul {
 class Ground {
  public:
   /// From each cell's speed, relative to `speed`. 0 or NaN is a wall. Throws `InputError` for a
-  /// negative or infinite value. `T` is float or double.
-  template <std::floating_point T>
-  [[nodiscard]] static Ground of_speeds(GridView<const T> speeds, const Execution& execution = {});
+  /// negative or infinite value.
+  [[nodiscard]] static Ground of_speeds(GridView<const float> speeds,
+                                        const Execution& execution = {});
+  [[nodiscard]] static Ground of_speeds(GridView<const double> speeds,
+                                        const Execution& execution = {});
 
   /// From each cell's cost a metre, which stands in for `1 / speed`: 0 is free, and NaN or infinity
   /// is a wall. Throws `InputError` for a negative value.
-  template <std::floating_point T>
-  [[nodiscard]] static Ground of_costs(GridView<const T> costs, const Execution& execution = {});
+  [[nodiscard]] static Ground of_costs(GridView<const float> costs,
+                                       const Execution& execution = {});
+  [[nodiscard]] static Ground of_costs(GridView<const double> costs,
+                                       const Execution& execution = {});
 
   double speed = 1;  ///< In metres a second; it multiplies every cell's.
   CellSizes sizes{};
@@ -41,6 +44,11 @@ class Ground {
   /// Each cell's seconds a metre when `speed` is 1; infinite for a wall.
   [[nodiscard]] GridView<const double> pace() const { return *pace_; }
   [[nodiscard]] bool is_open(Cell cell) const { return (*pace_)[cell] <= kSlowestPace; }
+
+  /// How open cells join into patches: without cut corners, those that touch only at one do not.
+  [[nodiscard]] Neighbours connectivity() const {
+    return cut_corners ? neighbours : Neighbours::four;
+  }
 
   /// Anything slower is a wall, so that no sum of steps overflows.
   static constexpr double kSlowestPace = 1e100;

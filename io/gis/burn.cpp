@@ -62,12 +62,9 @@ void walk(Point from, Point to, const Frame& frame, std::vector<Run>& runs) {
 void burn_area(const OGRGeometry& area, const Frame& frame, Cover cover, std::vector<Run>& runs) {
   OGREnvelope box;
   area.getEnvelope(&box);
-  const auto within = [](double at, std::size_t size) {
-    return static_cast<std::size_t>(std::clamp(at, 0.0, static_cast<double>(size)));
-  };
-  const Cell first{within(box.MinY, frame.rows), within(box.MinX, frame.columns)};
-  const std::size_t rows = within(std::ceil(box.MaxY), frame.rows) - first.row;
-  const std::size_t columns = within(std::ceil(box.MaxX), frame.columns) - first.column;
+  const Cell first{clamped(box.MinY, frame.rows), clamped(box.MinX, frame.columns)};
+  const std::size_t rows = clamped(std::ceil(box.MaxY), frame.rows) - first.row;
+  const std::size_t columns = clamped(std::ceil(box.MaxX), frame.columns) - first.column;
   if (rows == 0 || columns == 0) return;
 
   const GDALDatasetUniquePtr patch(driver_named("MEM").Create(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <optional>
@@ -17,6 +18,11 @@ struct Point {
   double x = 0;
   double y = 0;
 };
+
+/// A coordinate on a grid, rounded down and brought within 0 to `most`. NaN gives 0.
+inline std::size_t clamped(double at, std::size_t most) {
+  return at > 0 ? static_cast<std::size_t>(std::min(at, static_cast<double>(most))) : 0;
+}
 
 /// Where a grid lies.
 struct Frame {

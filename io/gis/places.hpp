@@ -45,7 +45,7 @@ struct Places {
 
   /// The number in a place's field. Throws `InputError` if it is not one.
   double number(const Place& place, std::size_t column) {
-    return decimals[place.source].parse(place.fields[column], place.where, columns[column]);
+    return decimals[place.source].parse_amount(place.fields[column], place.where, columns[column]);
   }
   /// Its name or id, if it has such a field.
   [[nodiscard]] std::optional<std::string> name_of(const Place& place) const;

@@ -8,6 +8,7 @@
 #include "io/files/memory.hpp"
 #include "io/gis/burn.hpp"
 #include "io/gis/features.hpp"
+#include "io/gis/open.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::gis {
@@ -31,13 +32,10 @@ class Widener : public OGRDefaultConstGeometryVisitor {
  private:
   /// A bend is rounded, but a road stops square at its ends, and grows no longer.
   void widen(Point from, Point to, bool bends) {
-    const auto within = [](double at, std::size_t size) {
-      return static_cast<std::size_t>(std::clamp(at, 0.0, static_cast<double>(size)));
-    };
     const Point along{(to.x - from.x) / reach_.x, (to.y - from.y) / reach_.y};
     const double length2 = along.x * along.x + along.y * along.y;
-    const std::size_t last_row = within(std::max(from.y, to.y) + reach_.y + 1, open_.rows());
-    for (std::size_t row = within(std::min(from.y, to.y) - reach_.y, open_.rows()); row < last_row;
+    const std::size_t last_row = clamped(std::max(from.y, to.y) + reach_.y + 1, open_.rows());
+    for (std::size_t row = clamped(std::min(from.y, to.y) - reach_.y, open_.rows()); row < last_row;
          ++row) {
       // Only the stretch that is within reach of this row, or a long diagonal would cost its box.
       const double y = (static_cast<double>(row) + 0.5 - from.y) / reach_.y;
@@ -46,8 +44,8 @@ class Widener : public OGRDefaultConstGeometryVisitor {
                (to.x - from.x) *
                    (along.y == 0 ? (side + 1) / 2 : std::clamp((y + side) / along.y, 0.0, 1.0));
       };
-      const std::size_t end = within(std::max(x_at(-1), x_at(1)) + reach_.x + 1, open_.columns());
-      for (std::size_t column = within(std::min(x_at(-1), x_at(1)) - reach_.x, open_.columns());
+      const std::size_t end = clamped(std::max(x_at(-1), x_at(1)) + reach_.x + 1, open_.columns());
+      for (std::size_t column = clamped(std::min(x_at(-1), x_at(1)) - reach_.x, open_.columns());
            column < end; ++column) {
         const double x = (static_cast<double>(column) + 0.5 - from.x) / reach_.x;
         const double share = length2 == 0 ? 2 : (x * along.x + y * along.y) / length2;
@@ -116,6 +114,8 @@ void crop(Roads& roads) {
 }
 
 }  // namespace
+
+bool holds_vectors(const std::string& name) { return open_vectors(name) != nullptr; }
 
 std::optional<Roads> read_roads(const std::string& name, const RoadOptions& options) {
   const std::optional<Features> roads = read_features(name);

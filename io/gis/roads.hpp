@@ -23,6 +23,8 @@ struct RoadOptions {
   Note note;
 };
 
+bool holds_vectors(const std::string& name);
+
 /// Draws a vector file's lines as roads, and its areas as they are. However narrow, a road has no
 /// gap. Nothing if the file is not one of vectors.
 std::optional<Roads> read_roads(const std::string& name, const RoadOptions& options);

@@ -87,10 +87,6 @@ class Corners {
   std::unique_ptr<OGRCoordinateTransformation> way_;
 };
 
-std::size_t clamped(double at, std::size_t size) {
-  return static_cast<std::size_t>(std::clamp(at, 0.0, static_cast<double>(size)));
-}
-
 double bilinear(const Grid<double>& values, Point at) {
   const double left = std::floor(at.x - 0.5);
   const double top = std::floor(at.y - 0.5);

@@ -18,7 +18,8 @@ namespace {
 std::optional<std::pair<std::size_t, std::size_t>> find_columns(Fields header) {
   const auto classes =
       find_column(header, {"class", "value", "code", "id", "landcover", "land_cover"});
-  const auto speeds = find_column(header, {"speed", "relative_speed", "factor", "cost"});
+  const auto speeds = find_column(header, {"speed", "relative_speed", "factor"});
+  if (!speeds && find_column(header, {"cost"})) return std::nullopt;
   if (classes && speeds) return std::pair{*classes, *speeds};
   while (!header.empty() && header.back().empty()) header.pop_back();
   const auto is_plain = [](const std::string& field) {

@@ -119,7 +119,7 @@ double Decimals::parse(std::string_view field, std::string_view where, std::stri
 
   const std::size_t mark = pointed.find('.');
   if (mark == std::string::npos) return *number;
-  if (field[mark] == ',' && commas_part_fields_ && field.size() - mark == 4 && mark <= 4 &&
+  if (field[mark] == ',' && separator_ == ',' && field.size() - mark == 4 && mark <= 4 &&
       std::abs(*number) >= 1) {
     throw refuse(", whose comma could mark decimals or thousands; use a decimal point");
   }
@@ -131,13 +131,24 @@ double Decimals::parse(std::string_view field, std::string_view where, std::stri
   return *number;
 }
 
+double Decimals::parse_amount(std::string_view field, std::string_view where,
+                              std::string_view column) {
+  const double amount = parse(field, where, column);
+  if (separator_ != ';' || amount < 1 || amount >= 1000 || field.size() < 5 ||
+      field[field.size() - 4] != '.')
+    return amount;
+  throw InputError(fmt::format(
+      "{}: column \"{}\" has {}, whose point could mark decimals or thousands; write it without",
+      where, column, describe_text(field)));
+}
+
 Table read_table(const std::filesystem::path& path,
                  const std::function<bool(const Fields&)>& is_header) {
   TextInput input(path);
   Table table;
   const std::optional<char> separator = read_header(input, is_header, table.header);
   if (!separator) return table;
-  table.decimals = Decimals(separator == ',');
+  table.decimals = Decimals(*separator);
   const std::size_t written = table.header.size();
   while (table.header.back().empty()) table.header.pop_back();
   const std::size_t named = table.header.size();

@@ -24,14 +24,18 @@ std::string unused_name(const std::string& name, const Fields& taken);
 /// Reads the numbers of one file, which may use decimal points or decimal commas, but not both.
 class Decimals {
  public:
-  /// Where commas also part the fields, "1,234" could be either, and is refused.
-  explicit Decimals(bool commas_part_fields = true) : commas_part_fields_(commas_part_fields) {}
+  /// `separator` parts the file's fields.
+  explicit Decimals(char separator = ',') : separator_(separator) {}
 
-  /// A finite number. Throws `InputError`, starting with `where`.
+  /// A finite number. Throws `InputError`, starting with `where`. Where commas part the fields,
+  /// "1,234" could hold either kind of mark, and is refused.
   double parse(std::string_view field, std::string_view where, std::string_view column);
+  /// The same for an amount, which unlike a coordinate may well be written in thousands: so
+  /// "1.234" is refused too, in the files of countries that part fields with semicolons.
+  double parse_amount(std::string_view field, std::string_view where, std::string_view column);
 
  private:
-  bool commas_part_fields_;
+  char separator_;
   std::string first_;  // the first number that had a mark
 };
 

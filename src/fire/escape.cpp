@@ -75,8 +75,7 @@ BitGrid refuges(const Ground& ground, GridView<const double> hazard, double leas
              !(hazard.size() > 0 && hazard[Cell{row, column}] < kNever);
     });
   }
-  // Without cut corners, cells that touch only at a corner are not a step apart.
-  const Neighbours joined = ground.cut_corners ? ground.neighbours : Neighbours::four;
+  const Neighbours joined = ground.connectivity();
   std::vector<std::pair<Cell, double>> patches;
   detail::for_each_region(cells, joined, [&](std::size_t patch, detail::Run run) {
     if (patch == patches.size()) patches.emplace_back(Cell{run.row, run.begin}, 0);

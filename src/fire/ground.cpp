@@ -30,25 +30,36 @@ Grid<double> pace_of(GridView<const T> values, const Execution& execution, const
   return pace;
 }
 
+template <class T>
+Grid<double> pace_of_speeds(GridView<const T> speeds, const Execution& execution) {
+  return pace_of(
+      speeds, execution, [](double value) { return 1 / value; },
+      [](T value) { return value < 0 || std::isinf(value); }, "speed");
+}
+
+template <class T>
+Grid<double> pace_of_costs(GridView<const T> costs, const Execution& execution) {
+  return pace_of(
+      costs, execution, [](double value) { return value; }, [](T value) { return value < 0; },
+      "cost");
+}
+
 }  // namespace
 
-template <std::floating_point T>
-Ground Ground::of_speeds(GridView<const T> speeds, const Execution& execution) {
-  return Ground(pace_of(
-      speeds, execution, [](double value) { return 1 / value; },
-      [](T value) { return value < 0 || std::isinf(value); }, "speed"));
+Ground Ground::of_speeds(GridView<const float> speeds, const Execution& execution) {
+  return Ground(pace_of_speeds(speeds, execution));
 }
 
-template <std::floating_point T>
-Ground Ground::of_costs(GridView<const T> costs, const Execution& execution) {
-  return Ground(pace_of(
-      costs, execution, [](double value) { return value; }, [](T value) { return value < 0; },
-      "cost"));
+Ground Ground::of_speeds(GridView<const double> speeds, const Execution& execution) {
+  return Ground(pace_of_speeds(speeds, execution));
 }
 
-template Ground Ground::of_speeds(GridView<const float>, const Execution&);
-template Ground Ground::of_speeds(GridView<const double>, const Execution&);
-template Ground Ground::of_costs(GridView<const float>, const Execution&);
-template Ground Ground::of_costs(GridView<const double>, const Execution&);
+Ground Ground::of_costs(GridView<const float> costs, const Execution& execution) {
+  return Ground(pace_of_costs(costs, execution));
+}
+
+Ground Ground::of_costs(GridView<const double> costs, const Execution& execution) {
+  return Ground(pace_of_costs(costs, execution));
+}
 
 }  // namespace mulbul

@@ -59,7 +59,7 @@ class Router {
   }
 
  private:
-  static constexpr std::size_t kFew = 2;
+  static constexpr std::size_t kFew = 16;
 
   [[nodiscard]] double share_done() const {
     return static_cast<double>(done_) / static_cast<double>(total_);

@@ -172,6 +172,47 @@ def test_a_fire_crosses_all_but_walls_at_its_own_speed_and_not_roads():
     assert "--exits is required" in refusal("escape", "g.tif", "new", *fire)
 
 
+def test_a_point_closes_a_road_or_an_exit():
+    roads = write_features(
+        Path("r.geojson"), [(f"LINESTRING ({WEST} {NORTH}, {WEST + 100} {NORTH})", {})]
+    )
+    near, far = f"{WEST} ,{NORTH}", f"{WEST + 100},{NORTH}"
+    words = (
+        "escape",
+        roads,
+        "out",
+        "--cell-size",
+        "2m",
+        "--exits",
+        near,
+        "--exits",
+        far,
+        "--people",
+        f"{WEST + 40},{NORTH}",
+    )
+    assert [e["name"] for e in summary(*words)["exits"] if e["people"]] == ["1"]
+    for closure in (f"{WEST + 20},{NORTH + 2}", near):
+        assert [e["name"] for e in summary(*words, "--block", closure)["exits"] if e["people"]] == [
+            "2"
+        ]
+
+
+def test_what_would_make_everyone_safe_by_mistake_is_named():
+    sealed = plan("#" * 14 + "/#.#..........#/#" + "#" + "#.........." + "./" + "#" * 14)
+    assert "walled in" in run("escape", sealed, "a", "--fire", "1,1").stderr
+    assert "the plan's fire" in run("escape", plan("#*..@."), "b", "--block", "1,0").stderr
+    assert "changes nothing" in run("escape", "plan.txt", "c", "--block", "0,0").stderr
+    assert "no unreached ground" in refusal("escape", "plan.txt", "d", "--exits", "unreached")
+    assert "heights or depths" in refusal("escape", *corridor(unit="m"), "--hazard-unit", "s")
+
+
+def test_a_head_count_that_could_be_thousands_is_refused():
+    Path("p.csv").write_text(f"x;y;n\n{WEST + 1};{NORTH};1.250\n")
+    assert "thousands" in refusal(
+        "escape", *corridor(unit="s"), "--people", "p.csv", "--weight", "n"
+    )
+
+
 def people_in(text, *options):
     Path("p.csv").write_bytes(text.encode())
     return summary("escape", *corridor(unit="s"), "--people", "p.csv", "--delay", "2s", *options)
@@ -179,13 +220,15 @@ def people_in(text, *options):
 
 def test_people_keep_their_columns_and_their_text_stays_text():
     found = people_in(
-        f'name,x,y,heads,Exit,fid\n=1+1,{at(0, 0)},2,-5,a\n"Kim, ""물""",{at(3, 0)},3.5,@x,b\nlate,{at(4, 0)},1,,c\n'
+        f"name,x,y,heads,Exit,fid\n=1+1,{at(0, 0)},2,-5,a\n"
+        f'"Kim, ""물""",{at(3, 0)},3.5,@x,b\nlate,{at(4, 0)},1,,c\n'
         f"shut,{at(6, 0)},4,,d\nlost,{at(99, 0)},8,,e\n",
         "--weight",
         "Heads",
     )
     assert found["people"] == {"safe": 2, "escapes": 3.5, "too_late": 1, "cut_off": 4}
     assert found["exits"] == [{"name": "1", "people": 5.5}]
+    assert found["people_unplaced"] == 8
     assert found["unplaced"] == ['p.csv:6 ("lost")']
     rows = read_table("out/people.csv")
     assert [[row[key] for key in list(row)[:1] + list(row)[4:]] for row in rows] == [

@@ -84,7 +84,7 @@ def test_ctrl_c_leaves_nothing(awaited):
     command = [MULBUL, "fill", noise(3000), "out.tif", "--depth", "depth.tif", "--threads", "1"]
     with subprocess.Popen(
         command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as process:  # noqa: PLW1509
+    ) as process:
         while not list(Path().glob(awaited)):
             assert process.poll() is None
             time.sleep(0.002)

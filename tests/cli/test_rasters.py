@@ -10,7 +10,8 @@ from program import answer, limit_memory, refusal, run
 
 HEIGHTS = np.random.default_rng(1).integers(1, 100, (70, 300))
 HOLES = np.random.default_rng(2).random(HEIGHTS.shape) < 0.002
-ASCII = "ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 2\nNODATA_value -9999\n6 6 6\n6 2.5 6\n6 6 6\n"
+HEADER = "ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 2\nNODATA_value -9999\n"
+ASCII = HEADER + "6 6 6\n6 2.5 6\n6 6 6\n"
 
 
 def marked(kind, marker, heights=HEIGHTS):
@@ -225,7 +226,8 @@ def test_bands_and_datasets_are_listed_and_never_guessed():
 
 def test_too_large_for_memory_is_refused_with_the_size():
     Path("a.vrt").write_text(
-        '<VRTDataset rasterXSize="2000000" rasterYSize="2000000"><VRTRasterBand dataType="Float32" band="1"/></VRTDataset>'
+        '<VRTDataset rasterXSize="2000000" rasterYSize="2000000">'
+        '<VRTRasterBand dataType="Float32" band="1"/></VRTDataset>'
     )
     assert "need 33527.7 GiB" in refusal("fill", "a.vrt", "out.tif")
     if limit := limit_memory(2 << 30):
