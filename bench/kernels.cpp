@@ -6,9 +6,11 @@
 #include <limits>
 #include <map>
 #include <numeric>
+#include <optional>
 
 #include "mulbul/escape.hpp"
 #include "mulbul/fill.hpp"
+#include "mulbul/flood.hpp"
 #include "mulbul/rain.hpp"
 #include "mulbul/spread.hpp"
 
@@ -21,6 +23,8 @@ const T* keep(mulbul::Grid<T> result, unsigned threads) {
   return (kept[threads] = std::move(result)).data();
 }
 
+std::optional<mulbul::Flood> last_flood;
+
 }  // namespace
 
 extern "C" {
@@ -30,6 +34,17 @@ const float* bench_fill(const float* heights, std::size_t rows, std::size_t colu
   const mulbul::GridView<const float> terrain(heights, rows, columns);
   return keep(mulbul::fill(terrain, {.execution = {.threads = threads}}), threads);
 }
+
+const float* bench_flood(const float* heights, std::size_t rows, std::size_t columns, double rain,
+                         unsigned threads) {
+  const mulbul::FloodOptions options{.drainage = {.execution = {.threads = threads}},
+                                     .flow = mulbul::Flow::lowest};
+  return keep(last_flood.emplace(mulbul::GridView(heights, rows, columns), options).depth(rain),
+              threads);
+}
+
+/// Another rain on the last flood's terrain.
+const float* bench_flood_again(double rain) { return keep(last_flood.value().depth(rain), 0); }
 
 /// As the peers do, it starts from an array of costs and cuts corners.
 const double* bench_spread(const float* costs, std::size_t side, std::size_t source,

@@ -15,17 +15,19 @@ set_target_properties(mulbul_program PROPERTIES
 
 if(GDAL_FOUND)
   find_package(nlohmann_json REQUIRED)
-  add_executable(mulbul_maps_program maps_main.cpp escape.cpp fill.cpp spread.cpp
+  add_executable(mulbul_maps_program maps_main.cpp escape.cpp fill.cpp flood.cpp spread.cpp
     maps/exits.cpp
     maps/ground_source.cpp
     maps/hazard.cpp
     maps/job.cpp
     maps/map_options.cpp
     maps/people.cpp
+    maps/pond_tables.cpp
     maps/progress_bar.cpp
     maps/records.cpp
     maps/site.cpp
-    maps/terrain.cpp)
+    maps/terrain.cpp
+    maps/town.cpp)
   target_link_libraries(mulbul_maps_program PRIVATE mulbul_cli mulbul_maps nlohmann_json::nlohmann_json)
   set_target_properties(mulbul_maps_program PROPERTIES
     OUTPUT_NAME mulbul-maps RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/mulbul)

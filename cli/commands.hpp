@@ -13,14 +13,17 @@ struct MapCommand {
 };
 
 inline constexpr MapCommand kFill{"fill", "Fill a terrain's hollows to where they spill"};
+inline constexpr MapCommand kFlood{"flood",
+                                   "Where a given rain stands, and when each place goes under"};
 inline constexpr MapCommand kSpread{"spread", "When a walker or a fire gets to each place"};
 inline constexpr MapCommand kEscape{"escape",
                                     "Who gets out, by which way, and how late they can leave"};
-inline constexpr std::array kMapCommands{kFill, kSpread, kEscape};
+inline constexpr std::array kMapCommands{kFill, kFlood, kSpread, kEscape};
 
 void add_escape(CLI::App& app);
 void add_fill(CLI::App& app);
 void add_fire(CLI::App& app);
+void add_flood(CLI::App& app);
 void add_rain(CLI::App& app);
 void add_spread(CLI::App& app);
 

@@ -195,7 +195,7 @@ void add_escape(CLI::App& app) {
   a.ground.add_to(command);
   add_path(command, "DIR", "", a.folder, "The folder for the maps and tables")->required();
   add_places(command, "--exits", a.exits,
-             "The ways out (required); also \"edge\", or \"unreached\"");
+             R"(The ways out (required); also "edge", or "unreached")");
   add_quantity(command, "--refuge", Dimension::area, a.refuge,
                "The least patch of unreached ground that counts");
   add_quantity(command, "--delay", Dimension::time, a.delay, "Before people set off (default: 0s)");

@@ -37,9 +37,7 @@ struct Paths {
 };
 
 double parse_slope(std::string_view text) {
-  const bool percent = text.ends_with('%');
-  const double slope = parse_number(text.substr(0, text.size() - (percent ? 1 : 0)), "--slope") /
-                       (percent ? 100 : 1);
+  const double slope = parse_ratio(text, "--slope");
   if (slope > 0 && std::isfinite(slope)) return slope;
   throw InputError(
       fmt::format("--slope: it must be above 0, not {}; leave it out for level ponds", text));

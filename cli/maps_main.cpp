@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
   return run_program(argc, argv, [](CLI::App& app) {
     mulbul::files::discard_litter_on_signals();
     add_fill(app);
+    add_flood(app);
     add_spread(app);
     add_escape(app);
   });

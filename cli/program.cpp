@@ -20,6 +20,7 @@ constexpr const char* kExamples = R"(Examples:
   mulbul fire examples/office.txt        seconds to get out of each building
   echo '[3,0,1,4]' | mulbul rain         water held between the columns
   mulbul fill dem.tif filled.tif --depth depth.tif
+  mulbul flood dem.tif out --rain 60mm
   mulbul spread speeds.tif arrival.tif --from 300100,4100200
   mulbul escape open out --hazard arrival.tif --exits unreached --delay 10min
 

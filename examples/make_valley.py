@@ -55,3 +55,23 @@ ROADS = {
 write_features(
     "roads.geojson", [({"name": name}, "LineString", line) for name, line in ROADS.items()]
 )
+write_features(
+    "culverts.geojson", [({"name": "road culvert"}, "LineString", [(428, 207), (476, 212)])]
+)
+
+HOUSES = {
+    "mill": (332, 224),
+    "farm": (45, 334),
+    "bakery": (376, 250),
+    "forge": (185, 86),
+    "lodge": (680, 346),
+    "inn": (416, 176),
+    "cottage": (600, 322),
+    "dairy": (146, 350),
+    "studio": (268, 92),
+}
+WALLS = np.array([(-8, -6), (8, -6), (8, 6), (-8, 6), (-8, -6)])
+write_features(
+    "houses.geojson",
+    [({"name": name}, "Polygon", [WALLS + middle]) for name, middle in HOUSES.items()],
+)

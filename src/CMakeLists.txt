@@ -21,6 +21,16 @@ add_library(mulbul STATIC
   water/fill.cpp
   water/fill_summary.cpp
   water/fill_with_slope.cpp
+  water/flood/basins.cpp
+  water/flood/borders.cpp
+  water/flood/flood.cpp
+  water/flood/hollows.cpp
+  water/flood/ponds.cpp
+  water/flood/replay.cpp
+  water/flood/saddles.cpp
+  water/flood/steepest.cpp
+  water/flood/storage.cpp
+  water/flood/surface.cpp
   water/rain.cpp
   water/rain_on_grid.cpp)
 add_library(mulbul::mulbul ALIAS mulbul)
@@ -29,4 +39,4 @@ target_include_directories(mulbul PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE $
 # The sweeps hold a row as an array of vectors, which vectors of no fixed size cannot be.
 target_compile_definitions(mulbul PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-target_link_libraries(mulbul PRIVATE fmt::fmt hwy::hwy TBB::tbb)
+target_link_libraries(mulbul PRIVATE fmt::fmt hwy::hwy hwy::hwy_contrib TBB::tbb)

@@ -5,6 +5,7 @@ add_executable(unit_tests
   escape_test.cpp
   fill_test.cpp
   fire_test.cpp
+  flood_test.cpp
   grid_test.cpp
   plan_text_test.cpp
   rain_test.cpp

@@ -31,6 +31,11 @@ double parse_number(std::string_view text, std::string_view option) {
       fmt::format("{}: expected a number, but found {}", option, text::describe_text(text)));
 }
 
+double parse_ratio(std::string_view text, std::string_view option) {
+  return text.ends_with('%') ? parse_number(text.substr(0, text.size() - 1), option) / 100
+                             : parse_number(text, option);
+}
+
 CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& placeholder,
                        const std::string& help,
                        const std::function<void(const std::string&)>& take) {
@@ -47,7 +52,7 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, const std::str
 
 CLI::Option* add_quantity(CLI::App& command, const std::string& name, text::Dimension dimension,
                           std::optional<double>& value, const std::string& help) {
-  constexpr std::array kPlaceholders{"LENGTH", "TIME", "SPEED", "AREA"};
+  constexpr std::array kPlaceholders{"LENGTH", "TIME", "SPEED", "AREA", "VOLUME"};
   return add_value(command, name, kPlaceholders.at(static_cast<std::size_t>(dimension)), help,
                    [name, dimension, &value](const std::string& text) {
                      value = text::parse_quantity(text, dimension, name);

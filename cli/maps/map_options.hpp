@@ -50,6 +50,9 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, const std::str
 /// A plain number. Throws `InputError`, naming `option`.
 double parse_number(std::string_view text, std::string_view option);
 
+/// The same, or a percentage.
+double parse_ratio(std::string_view text, std::string_view option);
+
 inline constexpr const char* kPlacesHelp =
     R"(PLACES is X,Y or a box X1,Y1,X2,Y2 in the map's coordinates (column and row if
 it has none), a vector file, a CSV with x,y or lon,lat, or a raster's non-zero

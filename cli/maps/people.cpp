@@ -95,9 +95,7 @@ Record People::record(std::size_t index, const Exits& exits) const {
 }
 
 void People::write_table(const files::fs::path& path, const Exits& exits) const {
-  std::vector<Record> records(people_.size());
-  for (std::size_t i = 0; i < people_.size(); ++i) records[i] = record(i, exits);
-  write_csv(path, columns(), records);
+  write_csv(path, columns(), people_.size(), [&](std::size_t i) { return record(i, exits); });
 }
 
 void People::write_routes(const files::fs::path& path, const gis::Frame& frame,

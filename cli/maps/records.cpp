@@ -28,13 +28,13 @@ Record with_results(const gis::Place& place, const Record& results) {
 }
 
 void write_csv(const std::filesystem::path& path, const std::vector<gis::Column>& columns,
-               const std::vector<Record>& records) {
+               std::size_t count, const std::function<Record(std::size_t)>& record) {
   text::Fields fields;
   for (const gis::Column& column : columns) fields.push_back(column.name);
   std::string csv = text::csv_line(fields);
-  for (const Record& record : records) {
+  for (std::size_t i = 0; i < count; ++i) {
     fields.clear();
-    for (const gis::Value& value : record) {
+    for (const gis::Value& value : record(i)) {
       const auto* const real = std::get_if<double>(&value);
       fields.push_back(
           real != nullptr && !std::isfinite(*real)

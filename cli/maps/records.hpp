@@ -1,6 +1,7 @@
 // A user's places with results beside them, as they go into a table or a layer.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,6 @@ Record with_results(const gis::Place& place, const Record& results);
 
 /// A number that is not finite is left empty.
 void write_csv(const std::filesystem::path& path, const std::vector<gis::Column>& columns,
-               const std::vector<Record>& records);
+               std::size_t count, const std::function<Record(std::size_t)>& record);
 
 }  // namespace mulbul::cli

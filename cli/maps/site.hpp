@@ -27,9 +27,8 @@ class Site {
  public:
   Site(const GroundArguments& arguments, const std::string& grid, double cell_bytes, Job& job)
       : Site(arguments,
-             read_ground(arguments, grid, cell_bytes + (arguments.dem.empty() ? 0 : sizeof(double)),
-                         job),
-             job) {}
+             read_ground(arguments, grid, cell_bytes + (arguments.dem.empty() ? 0 : 8), job), job) {
+  }
 
   [[nodiscard]] GroundKind kind() const { return kind_; }
   [[nodiscard]] const gis::Frame& frame() const { return frame_; }

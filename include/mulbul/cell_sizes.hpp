@@ -24,6 +24,7 @@ class CellSizes {
   /// rows, and `step` is a cell's width in longitude; all in degrees.
   static CellSizes between_parallels(std::span<const double> edges, double step, Ellipsoid = {});
 
+  [[nodiscard]] bool is_uniform() const { return !by_row_; }
   /// Whether it describes a grid of that many rows.
   [[nodiscard]] bool fits(std::size_t rows) const { return !by_row_ || rows == rows_.size(); }
 

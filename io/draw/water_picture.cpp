@@ -13,6 +13,8 @@ constexpr std::array kBlues{Colour{168, 216, 240}, Colour{74, 160, 218}, Colour{
                             Colour{10, 40, 110}};
 constexpr std::array kRelief{Colour{84, 78, 72}, Colour{176, 170, 158}, Colour{250, 247, 238}};
 
+constexpr Colour kBuilding{150, 62, 44};
+
 struct Gradient {
   double east, north;
 };
@@ -50,11 +52,12 @@ double exaggeration(const MapShape& shape, const Field& height) {
 }  // namespace
 
 MapPicture draw_water(const MapShape& shape, const Field& height, const Field& depth,
-                      double deepest) {
+                      double deepest, const BitGrid* buildings) {
   const double stretch = exaggeration(shape, height);
   MapPicture picture(shape);
   picture.paint([&](Cell cell) {
     if (std::isnan(height(cell))) return kPaper;
+    if (buildings != nullptr && (*buildings)[cell]) return kBuilding;
     const Gradient slope = gradient_at(shape, height, cell);
     const double east = stretch * slope.east;
     const double north = stretch * slope.north;
@@ -65,6 +68,7 @@ MapPicture draw_water(const MapShape& shape, const Field& height, const Field& d
     return water > 0 ? mix(ground, along(kBlues, water / deepest), 0.88) : ground;
   });
   picture.key_ramp("water depth", kBlues, "0", text::readable(deepest) + " m");
+  if (buildings != nullptr) picture.key({"building", kBuilding});
   return picture;
 }
 

@@ -38,10 +38,17 @@ OGRGeometryUniquePtr box(double left, double top, double right, double bottom) {
   return OGRGeometryUniquePtr(area.release());
 }
 
-Features typed_feature(const std::vector<double>& n, const Frame& frame, std::string where) {
+Features typed_feature(const std::vector<double>& n, const Frame& frame, bool as_line,
+                       std::string where) {
   OGRGeometryUniquePtr geometry;
   if (n.size() == 2) {
     geometry.reset(new OGRPoint(n[0], n[1]));
+  } else if (n.size() == 4 && as_line) {
+    const double middle = frame.transform ? 0 : 0.5;
+    auto line = std::make_unique<OGRLineString>();
+    line->addPoint(n[0] + middle, n[1] + middle);
+    line->addPoint(n[2] + middle, n[3] + middle);
+    geometry.reset(line.release());
   } else if (n.size() == 4 && frame.transform) {
     geometry = box(n[0], n[1], n[2], n[3]);
   } else if (n.size() == 4) {  // columns and rows, the last included
@@ -83,6 +90,8 @@ Places place_features(Features features, const Frame& frame, const PlaceOptions&
   if (frame.transform) reproject(features, frame.crs);
   Places places{features.columns, {}, features.files, {features.decimals}};
   for (Feature& feature : features.features) {
+    if (options.as_lines && feature.geometry->getDimension() != 1)
+      throw InputError(fmt::format("{}: for {} it must be a line", feature.where, options.option));
     move_onto_grid(*feature.geometry, frame);
     Place place{std::move(feature.where),
                 std::move(feature.fields),
@@ -147,6 +156,8 @@ Places place_patches(const RasterFile& file, Grid<double> marks, const Frame& fr
 }
 
 Places place_raster(const std::string& name, const Frame& frame, const PlaceOptions& options) {
+  if (options.as_lines)
+    throw InputError(fmt::format("{}: {} needs a file of lines", name, options.option));
   RasterFile file(name, {.note = options.note});
   Grid<double> marks = file.read_values();
   std::ranges::replace(marks, 0.0, double{NAN});
@@ -160,9 +171,9 @@ Places place_raster(const std::string& name, const Frame& frame, const PlaceOpti
 Places read_argument(const std::string& argument, const Frame& frame, const PlaceOptions& options) {
   const std::vector<double> numbers = numbers_in(argument);
   if (!numbers.empty() && !std::filesystem::exists(argument)) {
-    return place_features(
-        typed_feature(numbers, frame, fmt::format("{} {}", options.option, argument)), frame,
-        options);
+    return place_features(typed_feature(numbers, frame, options.as_lines,
+                                        fmt::format("{} {}", options.option, argument)),
+                          frame, options);
   }
   // Tables first: one of regular points would also open as a raster.
   if (std::optional<Features> features = read_features(argument))

@@ -59,6 +59,8 @@ struct PlaceOptions {
   Cover cover = Cover::touched;
   /// A raster's non-zero cells are each a place, with a field "value"; otherwise each patch is one.
   bool by_cell = false;
+  /// Only lines will do, and "X1,Y1,X2,Y2" is one. A line's cells come in order along it.
+  bool as_lines = false;
 };
 
 /// Reads PLACES: each argument is "X,Y", a box "X1,Y1,X2,Y2", a vector file, a table of points, or

@@ -30,7 +30,8 @@ struct RasterLayout {
   std::vector<draw::Class> classes{};  ///< The name and colour of each value from 0.
 };
 
-/// Puts `count` cells of one band, from `first` rightward, at `out`.
+/// Puts `count` cells of one band, from `first` rightward, at `out`. The bands are asked for in
+/// turn, each starting at its first cell.
 using CellSource = std::function<void(std::size_t band, Cell first, std::size_t count, void* out)>;
 
 /// Writes a tiled GeoTIFF a tile at a time, so that no grid need be held for it.

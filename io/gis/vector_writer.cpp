@@ -1,9 +1,12 @@
 #include "io/gis/vector_writer.hpp"
 
+#include <fmt/core.h>
+#include <gdal_alg.h>
 #include <ogrsf_frmts.h>
 
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "io/gis/gdal.hpp"
 #include "io/text/characters.hpp"
@@ -37,7 +40,7 @@ void VectorWriter::start_layer(const std::string& name, Shape shape,
   // With no CRS, GDAL would call a GeoPackage's coordinates degrees.
   OGRSpatialReference crs =
       crs_from(frame_.crs.empty() ? R"(LOCAL_CS["Undefined Cartesian SRS"])" : frame_.crs);
-  constexpr std::array kShapes{wkbPoint, wkbLineString};
+  constexpr std::array kShapes{wkbPoint, wkbLineString, wkbMultiPolygon};
   layer_ = dataset_->CreateLayer(name.c_str(), memory_ && frame_.crs.empty() ? nullptr : &crs,
                                  kShapes.at(static_cast<std::size_t>(shape)), options.List());
   check_written(path_, layer_ != nullptr);
@@ -77,6 +80,38 @@ void VectorWriter::add_line(std::span<const Cell> cells, const std::vector<Value
     line->setPoint(i, centre.x, centre.y);
   }
   add(std::move(line), values);
+}
+
+void VectorWriter::add_outlines(GridView<const std::int32_t> ids,
+                                const std::function<std::vector<Value>(std::int32_t)>& values) {
+  const GDALDatasetUniquePtr raster(driver_named("MEM").Create(
+      "", static_cast<int>(ids.columns()), static_cast<int>(ids.rows()), 0, GDT_Int32, nullptr));
+  const GDALDatasetUniquePtr traced(
+      driver_named("Memory").Create("", 0, 0, 0, GDT_Unknown, nullptr));
+  check_written(path_, raster && traced);
+  CPLStringList shared;
+  shared.SetNameValue("DATAPOINTER",
+                      fmt::format("{}", static_cast<const void*>(ids.data())).c_str());
+  check_written(path_, raster->AddBand(GDT_Int32, shared.List()) == CE_None);
+  if (auto transform = frame_.transform) raster->SetGeoTransform(transform->data());
+  GDALRasterBand& band = *raster->GetRasterBand(1);
+  band.SetNoDataValue(0);
+  OGRLayer& parts = *traced->CreateLayer("parts");
+  OGRFieldDefn field("id", OFTInteger);
+  parts.CreateField(&field);
+  // Tracing by eight neighbours gives rings that touch themselves, so parts by four are gathered.
+  check_written(path_, GDALPolygonize(&band, band.GetMaskBand(), &parts, 0, nullptr, nullptr,
+                                      nullptr) == CE_None);
+
+  std::map<std::int32_t, std::vector<GIntBig>> parts_of;
+  for (const OGRFeatureUniquePtr& part : parts)
+    parts_of[part->GetFieldAsInteger(0)].push_back(part->GetFID());
+  for (const auto& [id, numbers] : parts_of) {
+    auto outline = std::make_unique<OGRMultiPolygon>();
+    for (const GIntBig number : numbers)
+      outline->addGeometryDirectly(OGRFeatureUniquePtr(parts.GetFeature(number))->StealGeometry());
+    add(std::move(outline), values(id));
+  }
 }
 
 void VectorWriter::close() {

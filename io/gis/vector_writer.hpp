@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -32,7 +33,7 @@ struct Column {
 /// Writes layers of features on a grid's map, as a GeoPackage or, by its name, GeoJSON.
 class VectorWriter {
  public:
-  enum class Shape { point, line };
+  enum class Shape { point, line, area };
 
   VectorWriter(std::filesystem::path path, Frame frame);
 
@@ -41,6 +42,9 @@ class VectorWriter {
   void add_point(Cell cell, const std::vector<Value>& values);
   /// Through the cells' centres.
   void add_line(std::span<const Cell> cells, const std::vector<Value>& values);
+  /// One feature for each id above 0, in order: the outline of its cells.
+  void add_outlines(GridView<const std::int32_t> ids,
+                    const std::function<std::vector<Value>(std::int32_t)>& values);
   /// The file is not whole until this returns.
   void close();
 

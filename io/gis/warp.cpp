@@ -137,7 +137,7 @@ Warped resample(const Grid<double>& values, const Frame& source, const Frame& ta
         if (std::isfinite(centre.x + centre.y))
           value = least(values, around, corners.error() - kSliver);
       } else if (under && !std::isnan(values[*under])) {
-        value = bilinear(values, centre);
+        value = resampling == Resampling::nearest ? values[*under] : bilinear(values, centre);
       }
     }
   }
@@ -171,7 +171,8 @@ Warped warp(Grid<double> values, const Frame& source, const Frame& target, Resam
         "{}: it does not overlap the map: it spans {}, and the map {}; check their CRSs", name,
         source.describe_extent(), target.describe_extent()));
   }
-  constexpr std::array kHow{"bilinear interpolation", "the least value that overlaps"};
+  constexpr std::array kHow{"the nearest cell", "bilinear interpolation",
+                            "the least value that overlaps"};
   note(fmt::format("{} is warped onto the map's grid, by {}{}", name,
                    kHow.at(static_cast<std::size_t>(resampling)),
                    source.crs.empty() != target.crs.empty()

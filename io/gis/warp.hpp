@@ -8,6 +8,7 @@
 namespace mulbul::gis {
 
 enum class Resampling {
+  nearest,
   bilinear,
   minimum,  ///< Of every cell that overlaps.
 };

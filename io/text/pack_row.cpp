@@ -1,13 +1,14 @@
 #include "io/text/pack_row.hpp"
 
 #include <array>
-#include <bit>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "io/text/pack_row.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+
+#include "src/grid/masks-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mulbul::text::HWY_NAMESPACE {
@@ -20,9 +21,7 @@ HWY_INLINE std::uint64_t find_all(const char* characters, char letter) {
   std::uint64_t found = 0;
   for (std::size_t lane = 0; lane < 64; lane += hn::Lanes(d)) {
     const auto some = hn::LoadU(d, reinterpret_cast<const std::uint8_t*>(characters) + lane);
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(d, hn::Eq(some, wanted), bits.data());
-    found |= std::bit_cast<std::uint64_t>(bits) << lane;
+    found |= detail::HWY_NAMESPACE::bits_of(d, hn::Eq(some, wanted)) << lane;
   }
   return found;
 }

@@ -34,6 +34,8 @@ constexpr std::array kTimes{Unit{1, "|s|sec|second|"}, Unit{60, "|min|minute|"},
 constexpr std::array kSpeeds{Unit{1609.344 / 3600, "|mph|"}, Unit{1 / 3.6, "|kph|kmh|"}};
 constexpr std::array kAreas{Unit{1e4, "|ha|hectare|"}, Unit{4046.8564224, "|ac|acre|"}};
 
+constexpr std::array kVolumes{Unit{1e-3, "|l|litre|liter|"}};
+
 std::optional<double> look_up(std::string_view name, std::span<const Unit> units) {
   for (const Unit& unit : units) {
     const auto has = [&](std::string_view word) {
@@ -52,6 +54,7 @@ std::string_view examples_of(Dimension dimension) {
     case Dimension::length: return "mm, cm, m, km, in or ft";
     case Dimension::time: return "s, min or h";
     case Dimension::speed: return "m/s, km/h, mph, ft/min or mm/h";
+    case Dimension::volume: return "m3, L or ft3";
     default: return "m2, ha, km2, ft2 or acre";
   }
 }
@@ -70,12 +73,14 @@ std::optional<double> unit_size(std::string_view unit, Dimension dimension) {
     const auto time = look_up(trim(name.substr(slash + 1)), kTimes);
     return length && time ? std::optional(*length / *time) : std::nullopt;
   }
-  for (const std::string_view square : {"^2", "2", "²"}) {
-    if (!name.ends_with(square)) continue;
-    const auto side = look_up(name.substr(0, name.size() - square.size()), kLengths);
-    return side ? std::optional(*side * *side) : std::nullopt;
+  const bool is_area = dimension == Dimension::area;
+  for (const std::string_view power :
+       {is_area ? "^2" : "^3", is_area ? "2" : "3", is_area ? "²" : "³"}) {
+    if (!name.ends_with(power)) continue;
+    const auto side = look_up(name.substr(0, name.size() - power.size()), kLengths);
+    return side ? std::optional(std::pow(*side, is_area ? 2 : 3)) : std::nullopt;
   }
-  return look_up(name, kAreas);
+  return is_area ? look_up(name, kAreas) : look_up(name, kVolumes);
 }
 
 double parse_unit(std::string_view unit, Dimension dimension, std::string_view what) {

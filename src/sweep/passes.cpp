@@ -10,12 +10,14 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "src/grid/masks-inl.hpp"
 #include "src/sweep/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace mulbul::sweep::HWY_NAMESPACE {
 
 using detail::Direction;
+using detail::HWY_NAMESPACE::bits_of;
 
 /// Steps that cost nothing.
 struct Level {

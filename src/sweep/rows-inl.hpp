@@ -71,13 +71,6 @@ class Row {
   Vector parts_[kParts];
 };
 
-template <class D>
-HWY_INLINE std::uint64_t bits_of(D d, hn::Mask<D> mask) {
-  std::array<std::uint8_t, 8> bits{};
-  hn::StoreMaskBits(d, mask, bits.data());
-  return std::bit_cast<std::uint64_t>(bits);
-}
-
 /// Transposes a square of vectors: parting even lanes from odd, log2(lanes) times over, does that.
 template <class T>
 HWY_INLINE void transpose_block(const T* HWY_RESTRICT from, T* HWY_RESTRICT to) {

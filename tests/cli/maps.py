@@ -56,6 +56,7 @@ class Raster:
     def __init__(self, path, band=1):
         self.dataset = gdal.Open(str(path))
         self.band = self.dataset.GetRasterBand(band)
+        self.band.owner = self.dataset  # GDAL frees a band with its dataset
         self.stored = self.band.ReadAsArray()
         self.values = np.where(self.band.GetMaskBand().ReadAsArray() > 0, self.stored, np.nan)
 

@@ -1,0 +1,247 @@
+#include "mulbul/flood.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/maps/pond_tables.hpp"
+#include "cli/maps/town.hpp"
+#include "io/draw/water_picture.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::cli {
+namespace {
+
+constexpr const char* kExamples = R"(
+
+Examples:
+  mulbul flood examples/valley.asc out --rain 30mm --rain 60mm
+  mulbul flood dem.tif out --intensity 40mm/h --buildings houses.gpkg --culverts pipes.shp)";
+
+struct Arguments {
+  TerrainArguments terrain;
+  TownArguments town;
+  std::string folder;
+  std::vector<std::string> rains;
+  std::optional<double> intensity;
+  std::optional<double> deeper_than;
+  std::optional<double> least_depth;
+  std::optional<double> least_volume;
+  Flow flow = Flow::steepest;
+  MapOptions map;
+};
+
+std::vector<Rainfall> parse_rains(const std::vector<std::string>& given) {
+  std::vector<Rainfall> rains;
+  for (const std::string& text : given) {
+    const double metres = text::parse_quantity(text, text::Dimension::length, "--rain");
+    const std::string name = fmt::format("{:.9g}mm", metres * 1000);
+    if (std::ranges::count(rains, name, &Rainfall::name) > 0)
+      throw InputError(fmt::format("--rain: {} is given twice", name));
+    rains.push_back({metres, name});
+  }
+  return rains;
+}
+
+/// Floats hold every height of 16 bits or fewer, and doubles the rest.
+template <class T>
+Flood model_of(const Grid<T>& heights, const FloodOptions& options) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return Flood(heights.view(), options);
+  } else {
+    Grid<std::conditional_t<sizeof(T) <= 2, float, double>> wide(heights.rows(), heights.columns());
+    std::ranges::copy(heights, wide.begin());
+    return Flood(wide.view(), options);
+  }
+}
+
+Flood build_model(const Arguments& arguments, const Terrain& terrain, const Buildings& buildings,
+                  Job& job) {
+  FloodOptions options{.drainage = terrain.drainage,
+                       .sizes = terrain.sizes,
+                       .height_unit = terrain.metres_per_step,
+                       .flow = arguments.flow,
+                       .buildings = buildings.cells()};
+  options.drainage.execution = job.execution("finding the hollows");
+  Grid<double> shares;
+  apply_town(arguments.town, terrain, shares, options, job);
+  return std::visit([&](const auto& heights) { return model_of(heights, options); },
+                    terrain.heights);
+}
+
+void draw_depths(const files::fs::path& path, const Terrain& terrain, const Grid<float>& depths,
+                 const Buildings& buildings) {
+  const auto height = [&](Cell cell) {
+    return std::isnan(depths[cell])
+               ? NAN
+               : std::visit(
+                     [&](const auto& heights) { return heights[cell] * terrain.metres_per_step; },
+                     terrain.heights);
+  };
+  double deepest = 0;
+  for (const double depth : depths) deepest = depth > deepest ? depth : deepest;
+  const auto depth = [&](Cell cell) { return depths[cell]; };
+  gis::write_png(path, draw::draw_water(shape_of(terrain.frame, terrain.sizes), height, depth,
+                                        deepest, buildings.empty() ? nullptr : &buildings.cells())
+                           .canvas());
+}
+
+/// One rain's depths are held at a time. The picture is of the heaviest.
+void write_depths(const files::fs::path& folder, const Flood& flood, const Terrain& terrain,
+                  std::vector<Rainfall>& rains, Buildings& buildings, Job& job) {
+  const files::fs::path path = job.outputs().add(folder / "depth.tif");
+  const files::fs::path picture = job.outputs().add(folder / "depth.png");
+  gis::RasterLayout layout{.bands = {}, .smooth = false};
+  for (const Rainfall& rain : rains)
+    layout.bands.push_back({gis::kNodata, "m", "depth after " + rain.name});
+
+  Grid<float> depths;
+  const auto pour = [&](Rainfall& rain) {
+    depths = {};
+    depths = flood.depth(rain.metres);
+    rain.balance = flood.balance(rain.metres);
+    for (std::size_t row = 0; row < depths.rows(); ++row) {
+      rain.flooded_area +=
+          terrain.sizes.area(row) * static_cast<double>(std::ranges::count_if(
+                                        depths.row(row), [](float depth) { return depth > 0; }));
+    }
+    buildings.measure_depths(depths, rain.name);
+    if (rain.metres == std::ranges::max_element(rains, {}, &Rainfall::metres)->metres)
+      draw_depths(picture, terrain, depths, buildings);
+  };
+  gis::write_raster(path, terrain.frame, layout, job.writing(path), gis::CellType::float32,
+                    [&](std::size_t band, Cell first, std::size_t count, void* out) {
+                      if (first == Cell{}) pour(rains[band]);
+                      std::replace_copy_if(
+                          &depths[first], &depths[first] + count, static_cast<float*>(out),
+                          [](float depth) { return std::isnan(depth); },
+                          static_cast<float>(gis::kNodata));
+                    });
+}
+
+void write_onsets(const Arguments& arguments, const Flood& flood, const gis::Frame& frame,
+                  Buildings& buildings, Job& job) {
+  const double deeper_than = arguments.deeper_than.value_or(0.1);
+  const Grid<double> onsets = flood.onset(deeper_than);
+  buildings.measure_onsets(onsets);
+  const auto write = [&](const char* name, const char* unit, std::string_view what, double factor) {
+    const files::fs::path path = job.outputs().add(files::fs::path(arguments.folder) / name);
+    const gis::Band band{
+        gis::kNodata, unit,
+        fmt::format("{} past which the water is deeper than {:g} m", what, deeper_than)};
+    gis::write_raster<double>(path, frame, {.bands = {band}, .smooth = false}, job.writing(path),
+                              [&](std::size_t, Cell cell) {
+                                return std::isfinite(onsets[cell]) ? onsets[cell] * factor
+                                                                   : gis::kNodata;
+                              });
+  };
+  write("onset.tif", "mm", "rainfall", 1000);
+  if (arguments.intensity) write("arrival.tif", "s", "time", 1 / *arguments.intensity);
+}
+
+void write_catchments(const files::fs::path& path, const Flood& flood, const gis::Frame& frame,
+                      Job& job) {
+  const Grid<std::int32_t> ids = flood.catchments();
+  gis::write_raster<std::int32_t>(
+      path, frame, {.bands = {{-1, "id", "the pond that the cell drains to"}}}, job.writing(path),
+      [&](std::size_t, Cell cell) { return ids[cell]; });
+}
+
+void finish(const Flood& flood, std::size_t listed, const std::vector<Rainfall>& rains,
+            const Buildings& buildings, Job& job) {
+  Json json{{"ponds", flood.ponds().size()}, {"ponds_listed", listed}, {"rains", Json::array()}};
+  const auto count = [](std::size_t number) { return text::readable(static_cast<double>(number)); };
+  std::string text = summary_line(
+      "ponds",
+      count(flood.ponds().size()) +
+          (listed < flood.ponds().size() ? fmt::format(" ({} listed)", count(listed)) : ""));
+  const auto row = [](const std::vector<std::string>& cells) {
+    std::string line;
+    for (const std::string& cell : cells) line += fmt::format("{:>12}", cell);
+    return line;
+  };
+  std::vector<std::string> heads{"rain m³", "loss m³", "stored m³", "outflow m³", "flooded m²"};
+  if (!buildings.empty()) heads.emplace_back("buildings");
+  if (!rains.empty()) text += summary_line("", row(heads));
+  for (const Rainfall& rain : rains) {
+    const WaterBalance& water = rain.balance;
+    json["rains"].push_back({{"rain_mm", rain.metres * 1000},
+                             {"rain_m3", water.rain},
+                             {"loss_m3", water.loss},
+                             {"stored_m3", water.stored},
+                             {"outflow_m3", water.outflow},
+                             {"flooded_m2", rain.flooded_area}});
+    std::vector cells{text::readable(water.rain), text::readable(water.loss),
+                      text::readable(water.stored), text::readable(water.outflow),
+                      text::readable(rain.flooded_area)};
+    if (!buildings.empty()) {
+      json["rains"].back()["buildings_reached"] = buildings.count_reached(rain.metres);
+      cells.push_back(count(buildings.count_reached(rain.metres)));
+    }
+    text += summary_line(rain.name, row(cells));
+  }
+  job.finish(json, text);
+}
+
+void run(const Arguments& arguments) {
+  constexpr double kCellBytes = 32;
+  std::vector<Rainfall> rains = parse_rains(arguments.rains);
+  if (arguments.intensity == 0.0) throw InputError("--intensity: it must be above 0");
+  const files::fs::path folder = arguments.folder;
+  Job job(arguments.map);
+  job.outputs().use_folder(folder, {"depth.tif", "depth.png", "onset.tif", "arrival.tif",
+                                    "catchments.tif", "ponds.csv", "ponds.gpkg", "buildings.csv"});
+  Terrain terrain =
+      read_terrain(arguments.terrain, job, [](double height) { return kCellBytes + 2 * height; });
+  Buildings buildings(arguments.town.buildings, terrain.frame, job);
+  job.outputs().check_folder();
+
+  const Flood flood = build_model(arguments, terrain, buildings, job);
+  if (!rains.empty()) write_depths(folder, flood, terrain, rains, buildings, job);
+  terrain.heights = {};
+  write_onsets(arguments, flood, terrain.frame, buildings, job);
+  write_catchments(job.outputs().add(folder / "catchments.tif"), flood, terrain.frame, job);
+  const PondTables tables(flood, terrain, rains, arguments.least_depth.value_or(0),
+                          arguments.least_volume.value_or(0));
+  tables.write_table(job.outputs().add(folder / "ponds.csv"));
+  tables.write_layers(job.outputs().add(folder / "ponds.gpkg"));
+  if (!buildings.empty()) buildings.write_table(job.outputs().add(folder / "buildings.csv"));
+  finish(flood, tables.size(), rains, buildings, job);
+}
+
+}  // namespace
+
+void add_flood(CLI::App& app) {
+  using text::Dimension;
+  const auto arguments = std::make_shared<Arguments>();
+  Arguments& a = *arguments;
+  CLI::App& command = *app.add_subcommand(kFlood.name, kFlood.summary);
+  a.terrain.add_to(command);
+  add_path(command, "DIR", "", a.folder, "The folder for the maps and tables")->required();
+  command
+      .add_option("--rain", a.rains, "A rainfall to map the depths of, such as 60mm; may repeat")
+      ->allow_extra_args(false)
+      ->option_text("LENGTH");
+  add_quantity(command, "--deeper-than", Dimension::length, a.deeper_than,
+               "The depth that onset is for (default: 10cm)");
+  add_quantity(command, "--intensity", Dimension::speed, a.intensity,
+               "Such as 40mm/h: also write arrival times")
+      ->type_name("RATE");
+  add_choice(command, "--flow", {"steepest", "lowest"},
+             "The neighbour that water runs to (default: steepest)",
+             [&a](std::size_t choice) { a.flow = static_cast<Flow>(choice); });
+  add_quantity(command, "--min-depth", Dimension::length, a.least_depth,
+               "Leave shallower ponds out of the tables");
+  add_quantity(command, "--min-volume", Dimension::volume, a.least_volume,
+               "Leave smaller ponds out of the tables");
+  a.town.add_to(command);
+  a.map.add_to(command);
+  command.footer(std::string(kPlacesHelp) + kExamples);
+  command.callback([arguments] { run(*arguments); });
+}
+
+}  // namespace mulbul::cli

@@ -1,0 +1,157 @@
+#include "cli/maps/town.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/gis/warp.hpp"
+#include "io/text/characters.hpp"
+#include "mulbul/error.hpp"
+#include "src/grid/directions.hpp"
+
+namespace mulbul::cli {
+namespace {
+
+constexpr auto kReal = gis::Column::Kind::real;
+
+Grid<double> read_shares(const std::string& name, const Terrain& terrain, Job& job) {
+  gis::RasterFile file = job.open(name);
+  Grid<double> given = file.read_values();
+  if (const double* const bad =
+          std::ranges::find_if(given, [](double share) { return share < 0 || share > 1; });
+      bad != given.end()) {
+    throw InputError(
+        fmt::format("{}: it has a runoff of {:g}, but each must be a share from 0 to 1, not a "
+                    "percentage or a curve number",
+                    name, *bad));
+  }
+  Grid<double> shares = gis::warp(std::move(given), file.frame(), terrain.frame,
+                                  gis::Resampling::nearest, name, job.notes())
+                            .values;
+  std::size_t unknown = 0;
+  for (std::size_t cell = 0; cell < shares.size(); ++cell) {
+    if (!std::isnan(shares[cell])) continue;
+    shares[cell] = 1;
+    unknown += terrain.drainage.nodata[shares.view().cell_at(cell)] ? 0 : 1;
+  }
+  if (unknown > 0)
+    job.note(fmt::format(
+        "{} has no runoff for {} of the terrain, where all the rain is taken to run off", name,
+        text::counted(unknown, "cell")));
+  return shares;
+}
+
+std::vector<std::vector<Cell>> read_culverts(const std::vector<std::string>& arguments,
+                                             const gis::Frame& frame, Job& job) {
+  const gis::Places places =
+      job.read_places(arguments, frame, {.option = "--culverts", .as_lines = true});
+  gis::report_outside(places, frame, job.notes());
+  std::vector<std::vector<Cell>> lines;
+  std::vector<std::string> too_short;
+  for (const gis::Place& place : places.places) {
+    if (place.runs.size() == 1) too_short.push_back(places.describe(place));
+    lines.emplace_back();
+    place.for_each_cell([&](Cell cell) {
+      const auto apart = [](std::size_t a, std::size_t b) {
+        return std::max(a, b) - std::min(a, b);
+      };
+      // The next part of a multi-line is a culvert of its own.
+      if (!lines.back().empty() && apart(lines.back().back().row, cell.row) +
+                                           apart(lines.back().back().column, cell.column) >
+                                       1)
+        lines.emplace_back();
+      lines.back().push_back(cell);
+    });
+  }
+  if (!too_short.empty())
+    job.note(fmt::format("these culverts lie within one cell, and so do nothing: {}",
+                         text::listed(too_short)));
+  return lines;
+}
+
+}  // namespace
+
+void TownArguments::add_to(CLI::App& command) {
+  command.option_defaults()->group("The town");
+  add_path(command, "--runoff", "FRACTION|RASTER", runoff,
+           "The share of the rain that runs off (default: 1)");
+  add_places(command, "--buildings", buildings,
+             "Footprints, which hold no water and turn it aside");
+  add_places(command, "--culverts", culverts, "Lines along which water passes under the ground");
+  command.option_defaults()->group("Options");
+}
+
+void apply_town(const TownArguments& arguments, const Terrain& terrain, Grid<double>& shares,
+                FloodOptions& options, Job& job) {
+  options.culverts = read_culverts(arguments.culverts, terrain.frame, job);
+  if (arguments.runoff.empty()) return;
+  if (arguments.runoff.find_first_not_of("0123456789.,%+-eE") != std::string::npos) {
+    shares = read_shares(arguments.runoff, terrain, job);
+    options.runoff_by_cell = shares;
+    return;
+  }
+  options.runoff = parse_ratio(arguments.runoff, "--runoff");
+  if (!(options.runoff >= 0 && options.runoff <= 1))
+    throw InputError("--runoff: it must be from 0 to 1, or 0% to 100%");
+}
+
+Buildings::Buildings(const std::vector<std::string>& arguments, const gis::Frame& frame, Job& job)
+    : places_(job.read_places(arguments, frame,
+                              {.option = "--buildings", .cover = gis::Cover::centres})),
+      cells_(gis::cells_of(places_, frame)),
+      neighbours_(job.options().neighbours.value_or(Neighbours::eight)),
+      depths_(places_.places.size()) {
+  gis::report_outside(places_, frame, job.notes());
+}
+
+template <class T, class Pick>
+double Buildings::worst(const gis::Place& place, const Grid<T>& values, const Pick& pick) const {
+  double found = NAN;
+  place.for_each_cell([&](Cell cell) {
+    for (const detail::Direction way : detail::kDirections) {
+      if (way.among(neighbours_) && detail::contains(values, way.from(cell)))
+        found = pick(found, values[way.from(cell)]);
+    }
+  });
+  return found;
+}
+
+void Buildings::measure_depths(const Grid<float>& depths, const std::string& rain_name) {
+  columns_.push_back({"depth_m_" + rain_name, kReal});
+  for (std::size_t i = 0; i < depths_.size(); ++i) {
+    const double deepest =
+        worst(places_.places[i], depths, [](double a, double b) { return std::fmax(a, b); });
+    // As many digits as the raster has, and not those of its float in binary.
+    depths_[i].emplace_back(
+        text::to_number(fmt::format("{}", static_cast<float>(deepest))).value_or(NAN));
+  }
+}
+
+void Buildings::measure_onsets(const Grid<double>& onsets) {
+  for (const gis::Place& place : places_.places)
+    onsets_.push_back(worst(place, onsets, [](double a, double b) { return std::fmin(a, b); }));
+}
+
+std::size_t Buildings::count_reached(double rain) const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(onsets_, [&](double onset) { return onset < rain; }));
+}
+
+void Buildings::write_table(const files::fs::path& path) const {
+  std::vector<double> rising = onsets_;
+  std::erase_if(rising, [](double onset) { return !std::isfinite(onset); });
+  std::ranges::sort(rising);
+  std::vector<gis::Column> columns = columns_;
+  columns.insert(columns.end(), {{"onset_mm", kReal}, {"rank", kReal}});
+  write_csv(path, with_results(places_, columns), depths_.size(), [&](std::size_t i) {
+    Record results = depths_[i];
+    const auto sooner =
+        static_cast<double>(std::ranges::lower_bound(rising, onsets_[i]) - rising.begin());
+    results.insert(results.end(),
+                   {onsets_[i] * 1000, std::isfinite(onsets_[i]) ? sooner + 1 : NAN});
+    return with_results(places_.places[i], results);
+  });
+}
+
+}  // namespace mulbul::cli

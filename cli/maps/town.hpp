@@ -1,0 +1,53 @@
+// What a town adds to a terrain: runoff, buildings and culverts.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/maps/records.hpp"
+#include "cli/maps/terrain.hpp"
+#include "mulbul/flood.hpp"
+
+namespace mulbul::cli {
+
+struct TownArguments {
+  std::string runoff;
+  std::vector<std::string> buildings;
+  std::vector<std::string> culverts;
+
+  void add_to(CLI::App& command);
+};
+
+/// Each footprint, and the worst of the water against it.
+class Buildings {
+ public:
+  Buildings(const std::vector<std::string>& arguments, const gis::Frame& frame, Job& job);
+
+  [[nodiscard]] bool empty() const { return places_.places.empty(); }
+  [[nodiscard]] const BitGrid& cells() const { return cells_; }
+
+  /// Once for each rain, in order.
+  void measure_depths(const Grid<float>& depths, const std::string& rain_name);
+  void measure_onsets(const Grid<double>& onsets);
+  /// How many have water past their onset after that rain.
+  [[nodiscard]] std::size_t count_reached(double rain) const;
+  void write_table(const files::fs::path& path) const;
+
+ private:
+  /// Over the footprint and the cells next to it; NaN if it is off the map.
+  template <class T, class Pick>
+  double worst(const gis::Place& place, const Grid<T>& values, const Pick& pick) const;
+
+  gis::Places places_;
+  BitGrid cells_;
+  Neighbours neighbours_;
+  std::vector<gis::Column> columns_;
+  std::vector<Record> depths_;
+  std::vector<double> onsets_;
+};
+
+/// Sets the runoff and the culverts. `shares` keeps the cells that the options then look at.
+void apply_town(const TownArguments& arguments, const Terrain& terrain, Grid<double>& shares,
+                FloodOptions& options, Job& job);
+
+}  // namespace mulbul::cli

@@ -1,0 +1,158 @@
+#include "mulbul/flood.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <variant>
+
+#include "mulbul/error.hpp"
+#include "src/grid/workers.hpp"
+#include "src/water/flood/ponds.hpp"
+
+namespace mulbul {
+
+using detail::Index;
+
+/// Each member is made from those before it.
+struct Flood::Model {
+  template <class T>
+  Model(detail::Surface<T> surface, const FloodOptions& options)
+      : execution{.threads = options.drainage.execution.threads,
+                  .launch = options.drainage.execution.launch},
+        height_unit(options.height_unit),
+        basins(after(0.1, options, [&] { return detail::find_basins(surface, options); })),
+        hollows(after(0.3, options,
+                      [&] {
+                        return detail::merge_hollows(
+                            detail::find_saddles(surface, basins, options.drainage), basins.pits);
+                      })),
+        spills(detail::spill_levels(basins, hollows)),
+        storage(after(0.6, options,
+                      [&] {
+                        return detail::Storage(surface.heights, basins, hollows, spills,
+                                               options.sizes);
+                      })),
+        replay(after(0.8, options, [&] { return detail::Replay(basins, hollows, storage); })),
+        ponds(surface.heights, basins, hollows, storage, replay, height_unit),
+        heights(std::move(surface.heights)) {}
+
+  template <class Step>
+  static std::invoke_result_t<Step> after(double share_done, const FloodOptions& options,
+                                          const Step& step) {
+    detail::report(options.drainage.execution, share_done);
+    return step();
+  }
+
+  /// A grid of `value(basin, height)`.
+  template <class Result, class Value>
+  Grid<Result> map_cells(const Value& value) const {
+    Grid<Result> results(basins.of_cell.rows(), basins.of_cell.columns());
+    std::visit(
+        [&](const auto& ground) {
+          detail::for_each_row(execution, results.rows(), results.columns(), [&](std::size_t row) {
+            std::ranges::transform(basins.of_cell.row(row), ground.row(row),
+                                   results.row(row).begin(), value);
+          });
+        },
+        heights);
+    return results;
+  }
+
+  /// For each basin; minus infinity where it is dry.
+  [[nodiscard]] std::vector<double> levels_at(double rain) const {
+    std::vector<double> levels(std::max<std::size_t>(hollows.all.size(), basins.nodata() + 1),
+                               -INFINITY);
+    for (auto index = static_cast<Index>(hollows.all.size()); index-- > 0;) {
+      const detail::Hollow& hollow = hollows.all[index];
+      if (hollow.parent != detail::kNone && levels[hollow.parent] != -INFINITY) {
+        levels[index] = levels[hollow.parent];
+      } else if (replay.full_at(index) <= rain) {
+        levels[index] = hollow.spill;
+      } else if (replay.has_begun(index, rain)) {
+        levels[index] =
+            std::min(hollow.spill, storage.level_holding(index, replay.volume_at(index, rain)));
+      }
+    }
+    std::fill(levels.begin() + basins.pits, levels.end(), -INFINITY);
+    return levels;
+  }
+
+  Execution execution;
+  double height_unit;
+  detail::Basins basins;
+  detail::Hollows hollows;
+  std::vector<double> spills;
+  detail::Storage storage;
+  detail::Replay replay;
+  detail::Ponds ponds;
+  std::variant<Grid<float>, Grid<double>> heights;
+};
+
+namespace {
+
+void check_length(double metres, const char* what) {
+  if (!(metres >= 0) || std::isinf(metres))
+    throw InputError(fmt::format("the {} must be 0 or more, not {}", what, metres));
+}
+
+}  // namespace
+
+Flood::Flood(GridView<const float> heights, const FloodOptions& options)
+    : model_(std::make_shared<const Model>(detail::make_surface(heights, options), options)) {}
+
+Flood::Flood(GridView<const double> heights, const FloodOptions& options)
+    : model_(std::make_shared<const Model>(detail::make_surface(heights, options), options)) {}
+
+Grid<float> Flood::depth(double rain) const {
+  check_length(rain, "rain");
+  const std::vector<double> levels = model_->levels_at(rain / model_->height_unit);
+  return model_->map_cells<float>(
+      [levels = levels.data(), unit = model_->height_unit](Index basin, double height) {
+        return static_cast<float>((std::max(height, levels[basin]) - height) * unit);
+      });
+}
+
+WaterBalance Flood::balance(double rain) const {
+  check_length(rain, "rain");
+  return model_->ponds.balance(rain, model_->basins, model_->hollows);
+}
+
+Grid<double> Flood::onset(double deeper_than) const {
+  check_length(deeper_than, "depth");
+  const Model& model = *model_;
+  Grid<double> onsets = model.map_cells<double>([](Index, double) { return INFINITY; });
+  std::vector<detail::Storage::Gauge> gauges;
+  gauges.reserve(model.hollows.all.size());
+  for (Index hollow = 0; hollow < model.hollows.all.size(); ++hollow)
+    gauges.push_back(model.storage.empty(hollow));
+  detail::Climber climber(model.hollows);
+  std::visit(
+      [&](const auto& heights) {
+        for (const Index cell : model.storage.rising()) {
+          const Index pit = model.basins.of_cell[cell];
+          const double level = heights[cell] + deeper_than / model.height_unit;
+          if (level >= model.spills[pit]) continue;
+          const Index hollow = climber.holder(pit, level);
+          model.storage.raise(hollow, gauges[hollow], level);
+          onsets[cell] = model.replay.rain_for(hollow, gauges[hollow].volume) * model.height_unit;
+        }
+      },
+      model.heights);
+  return onsets;
+}
+
+const std::vector<Pond>& Flood::ponds() const { return model_->ponds.table(); }
+const std::vector<Outlet>& Flood::outlets() const { return model_->basins.outlets; }
+
+Grid<std::int32_t> Flood::catchments() const {
+  return model_->map_cells<std::int32_t>(
+      [&](Index basin, double) { return model_->ponds.id_of(basin); });
+}
+
+Grid<std::int32_t> Flood::pond_cells() const {
+  return model_->map_cells<std::int32_t>([&](Index basin, double height) {
+    return height < model_->spills[basin] ? model_->ponds.id_of(basin) : 0;
+  });
+}
+
+}  // namespace mulbul

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "src/water/flood/saddles.hpp"
+
+namespace mulbul::detail {
+
+inline constexpr Index kNone = UINT32_MAX;
+
+/// A pit's basin, or two hollows that have merged.
+struct Hollow {
+  double spill = 0;       ///< The height of its lowest saddle.
+  Index spills_into = 0;  ///< The basin of that saddle's far cell.
+  Index parent = kNone;   ///< None for a pond.
+};
+
+/// The merge tree. Hollow `i` is pit `i`'s basin, and a parent comes after its children.
+struct Hollows {
+  struct Root {
+    Index hollow;
+    Index near, far;  ///< The cells of its saddle.
+  };
+
+  std::vector<Hollow> all;
+  std::vector<Root> roots;  ///< Each spills into an earlier one, or off the map.
+};
+
+/// Joins the basins over their saddles, from the lowest up.
+Hollows merge_hollows(const std::vector<Saddle>& saddles, Index pits);
+
+/// Follows `next` to the item that is its own, halving the way for later calls.
+inline Index find_end(std::vector<Index>& next, Index item) {
+  while (next[item] != item) item = next[item] = next[next[item]];
+  return item;
+}
+
+}  // namespace mulbul::detail

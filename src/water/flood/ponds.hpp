@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "src/water/flood/replay.hpp"
+
+namespace mulbul::detail {
+
+/// For each basin, the level of its pond when full; minus infinity for outlets and nodata.
+std::vector<double> spill_levels(const Basins& basins, const Hollows& hollows);
+
+/// The roots of the merge tree, numbered and measured, in metres.
+class Ponds {
+ public:
+  template <class T>
+  Ponds(const Grid<T>& heights, const Basins& basins, const Hollows& hollows,
+        const Storage& storage, const Replay& replay, double height_unit);
+
+  [[nodiscard]] const std::vector<Pond>& table() const { return table_; }
+  /// 0 for an outlet's basin, and -1 for nodata.
+  [[nodiscard]] std::int32_t id_of(Index basin) const { return ids_[basin]; }
+  [[nodiscard]] WaterBalance balance(double rain, const Basins& basins,
+                                     const Hollows& hollows) const;
+
+ private:
+  std::vector<Pond> table_;
+  std::vector<std::int32_t> ids_;    // by basin
+  std::vector<Index> places_;        // in the table, by root
+  std::vector<double> runoff_area_;  // by place in the table
+};
+
+}  // namespace mulbul::detail

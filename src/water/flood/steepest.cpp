@@ -1,0 +1,81 @@
+#include "src/water/flood/steepest.hpp"
+
+#include "src/grid/directions.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "src/water/flood/steepest.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace mulbul::detail::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class D, class T>
+HWY_INLINE void steepest_at(D d, const T* cell, std::size_t columns,
+                            const std::array<double, 8>& lengths, std::uint8_t* ways) {
+  const auto load = [&](const T* from) HWY_ATTR {
+    if constexpr (std::is_same_v<T, double>)
+      return hn::LoadU(d, from);
+    else
+      return hn::PromoteTo(d, hn::LoadU(hn::Rebind<float, D>(), from));
+  };
+  const auto here = load(cell);
+  auto steepest = hn::Zero(d);
+  auto way = hn::Set(d, kNoWayDown);
+#pragma GCC unroll 8
+  for (int i = 0; i < 8; ++i) {
+    const auto there = load(cell + static_cast<std::ptrdiff_t>(kDirections[i].offset(columns)));
+    const auto slope = lengths[i] == 1 ? hn::Sub(here, there)
+                                       : hn::Div(hn::Sub(here, there), hn::Set(d, lengths[i]));
+    const auto steeper = hn::Gt(slope, steepest);
+    steepest = hn::IfThenElse(steeper, slope, steepest);
+    way = hn::IfThenElse(steeper, hn::Set(d, i), way);
+  }
+  const hn::Rebind<std::uint8_t, D> bytes;
+  hn::StoreU(hn::DemoteTo(bytes, hn::DemoteTo(hn::Rebind<std::int32_t, D>(), way)), bytes, ways);
+}
+
+template <class T>
+void steepest_in(const T* row, std::size_t columns, const std::array<double, 8>& given,
+                 std::uint8_t* ways) {
+  const std::array lengths = given;  // or each store of bytes would have them read again
+  const hn::ScalableTag<double> d;
+  std::size_t column = 1;
+  for (; column + hn::Lanes(d) < columns; column += hn::Lanes(d))
+    steepest_at(d, row + column, columns, lengths, ways + column);
+  for (; column + 1 < columns; ++column)
+    steepest_at(hn::CappedTag<double, 1>(), row + column, columns, lengths, ways + column);
+}
+
+void steepest_floats(const float* row, std::size_t columns, const std::array<double, 8>& lengths,
+                     std::uint8_t* ways) {
+  steepest_in(row, columns, lengths, ways);
+}
+
+void steepest_doubles(const double* row, std::size_t columns, const std::array<double, 8>& lengths,
+                      std::uint8_t* ways) {
+  steepest_in(row, columns, lengths, ways);
+}
+
+}  // namespace mulbul::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mulbul::detail {
+
+HWY_EXPORT(steepest_floats);
+HWY_EXPORT(steepest_doubles);
+
+void find_steepest(const float* row, std::size_t columns, const std::array<double, 8>& lengths,
+                   std::uint8_t* ways) {
+  HWY_DYNAMIC_DISPATCH(steepest_floats)(row, columns, lengths, ways);
+}
+
+void find_steepest(const double* row, std::size_t columns, const std::array<double, 8>& lengths,
+                   std::uint8_t* ways) {
+  HWY_DYNAMIC_DISPATCH(steepest_doubles)(row, columns, lengths, ways);
+}
+
+}  // namespace mulbul::detail
+#endif

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <vector>
+
+#include "src/water/flood/hollows.hpp"
+
+namespace mulbul::detail {
+
+/// What each hollow holds above its children. Volumes are units of height times square metres.
+class Storage {
+ public:
+  /// `spills` is, for each basin, the level of its full pond; minus infinity for the rest.
+  template <class T>
+  Storage(const Grid<T>& heights, const Basins& basins, const Hollows& hollows,
+          const std::vector<double>& spills, CellSizes sizes);
+
+  /// A water level rising through one hollow.
+  struct Gauge {
+    double level;
+    double area;  ///< Under water at that level.
+    double volume = 0;
+    Index next;  ///< The lowest of the hollow's cells that is still dry.
+  };
+
+  /// With the hollow's children just full, and nothing above them.
+  [[nodiscard]] Gauge empty(Index hollow) const {
+    return {layers_[hollow].bottom, layers_[hollow].area_below, 0, starts_[hollow]};
+  }
+  void raise(Index hollow, Gauge& gauge, double level) const;
+  [[nodiscard]] double level_holding(Index hollow, double volume) const;
+
+  [[nodiscard]] double capacity(Index hollow) const { return layers_[hollow].capacity; }
+  [[nodiscard]] double full_area(Index hollow) const { return layers_[hollow].full_area; }
+  /// In row order, of those that it adds to its children's; `kNone` if there are none.
+  [[nodiscard]] Index first_cell(Index hollow) const { return layers_[hollow].first_cell; }
+  /// The cells of all the ponds, from the lowest up.
+  [[nodiscard]] std::span<const Index> rising() const { return {rising_.data(), rising_.size()}; }
+
+ private:
+  struct Layer {
+    double bottom = 0;
+    double area_below = 0;
+    double full_area = 0;
+    double capacity = 0;
+    Index first_cell = kNone;
+  };
+
+  CellSizes sizes_;
+  std::vector<Layer> layers_;
+  Grid<Index> rising_;
+  // The cells that each hollow adds to its children's, from the lowest up.
+  std::vector<Index> starts_;
+  Grid<double> heights_;
+  Grid<Index> rows_;
+};
+
+/// Finds the lowest hollow over a pit that spills above a height. The heights asked for must never
+/// fall, which lets it skip for good the hollows that it has climbed past.
+class Climber {
+ public:
+  explicit Climber(const Hollows& hollows);
+
+  /// The pit's pond must spill above `height`.
+  Index holder(Index pit, double height) {
+    Index hollow = find_end(passed_, pit);
+    while (hollows_.all[hollow].spill <= height) {
+      passed_[hollow] = hollows_.all[hollow].parent;
+      hollow = find_end(passed_, hollow);
+    }
+    return hollow;
+  }
+
+ private:
+  const Hollows& hollows_;
+  std::vector<Index> passed_;
+};
+
+}  // namespace mulbul::detail

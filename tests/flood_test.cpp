@@ -1,0 +1,196 @@
+#include "mulbul/flood.hpp"
+
+#include "mulbul/error.hpp"
+#include "tests/terrains.hpp"
+#include "tests/twins/flood.hpp"
+
+namespace mulbul::test {
+namespace {
+
+/// A `town` has buildings and culverts too.
+struct RandomFlood {
+  RandomFlood(Dice& dice, std::size_t rows, std::size_t columns, bool town)
+      : heights(random_terrain<float>(dice, rows, columns)),
+        wide(rows, columns),
+        runoff(random_surface(dice, rows, columns)),
+        options{random_drainage(dice, rows, columns), random_sizes(dice, rows)},
+        rain(dice.one_of({0.01, 0.3, 1.0, 2.5, 6.0})) {
+    std::ranges::copy(heights, wide.begin());
+    if (count_stranded(heights.view(), options.drainage) > 0) options.drainage.holes = Holes::drain;
+    options.flow = dice.one_of({Flow::steepest, Flow::lowest});
+    options.runoff = dice.one_of({1.0, 0.6});
+    std::ranges::replace_if(
+        runoff, [](double share) { return share < 0.5; }, 0);
+    if (dice.chance(0.3)) options.runoff_by_cell = runoff;
+    if (!town) return;
+    options.height_unit = dice.one_of({1.0, 0.3048});
+    options.buildings = random_cells(dice, rows, columns, 0.02, 1);
+    for (int culverts = 0; culverts < 4; ++culverts) {
+      std::vector<Cell>& line = options.culverts.emplace_back();
+      const auto row = dice.between<std::size_t>(0, rows - 1);
+      for (auto column = dice.between<std::size_t>(0, columns - 1);
+           column < columns && line.size() < 9; ++column)
+        line.push_back({row, column});
+    }
+  }
+
+  Grid<float> heights;
+  Grid<double> wide;
+  Grid<double> runoff;
+  FloodOptions options;
+  double rain;
+};
+
+RandomFlood draw_flood(bool town) {
+  Dice dice = draw_dice();
+  const std::size_t rows = awkward_side(dice);
+  return {dice, rows, awkward_side(dice), town && dice.chance(0.5)};
+}
+
+RC_GTEST_PROP(Flood, MatchesPouringHollowByHollow, ()) {
+  Dice dice = draw_dice();
+  for (int round = 0; round < 4; ++round) {
+    const auto rows = dice.between<std::size_t>(1, 24);
+    RandomFlood random(dice, rows, dice.between<std::size_t>(1, 24), false);
+    const Grid<double> expected = twin::Flood(random.wide, random.options).depth(random.rain);
+    on_every_target([&] {
+      const Grid<float> depths = Flood(random.heights.view(), random.options).depth(random.rain);
+      RC_ASSERT(same_bits(Flood(random.wide.view(), random.options).depth(random.rain), depths));
+      for (const Cell cell : twin::all_cells(depths)) {
+        const bool hole = twin::is_nodata(random.heights, random.options.drainage, cell);
+        RC_ASSERT(std::isnan(depths[cell]) == hole);
+        if (!hole) RC_ASSERT(std::abs(depths[cell] - expected[cell]) < 1e-5);
+      }
+    });
+  }
+}
+
+RC_GTEST_PROP(Flood, EveryDropIsAccountedFor, ()) {
+  const RandomFlood random = draw_flood(true);
+  const Flood flood(random.heights.view(), random.options);
+  const Grid<float> depths = flood.depth(random.rain);
+  const Grid<std::int32_t> ponds = flood.catchments();
+  const WaterBalance balance = flood.balance(random.rain);
+  double fallen = 0;
+  std::vector<double> standing(flood.ponds().size() + 1);
+  for (const Cell cell : twin::all_cells(depths)) {
+    if (ponds[cell] < 0) continue;
+    fallen += random.rain * random.options.sizes.area(cell.row);
+    standing[ponds[cell]] += depths[cell] * random.options.sizes.area(cell.row);
+  }
+  RC_ASSERT(std::abs(balance.loss + balance.stored + balance.outflow - fallen) <= 1e-9 * fallen);
+  RC_ASSERT(std::abs(balance.rain - fallen) <= 1e-9 * fallen);
+  RC_ASSERT(standing[0] == 0.0);
+  for (std::size_t i = 0; i < flood.ponds().size(); ++i) {
+    RC_ASSERT(std::abs(standing[i + 1] - balance.ponds[i].volume) <=
+              1e-6 * balance.ponds[i].volume + 1e-12);
+    RC_ASSERT(flood.ponds()[i].full_at > random.rain * (1 - 1e-9) ||
+              balance.ponds[i].volume == flood.ponds()[i].capacity);
+  }
+}
+
+RC_GTEST_PROP(Flood, WaterIsLevelAndRisesWithTheRainToFillsDepths, ()) {
+  RandomFlood random = draw_flood(false);
+  random.options.runoff_by_cell = {};
+  const Flood flood(random.heights.view(), random.options);
+  const Grid<float> levels = fill(random.heights, random.options.drainage);
+  const Grid<float> some = flood.depth(random.rain);
+  const Grid<float> more = flood.depth(random.rain * 1.01);
+  const Grid<float> endless = flood.depth(1e9);
+  RC_ASSERT(
+      flood.ponds().size() ==
+      summarise_fill(random.heights.view(), levels.view(), {}, random.options.drainage).ponds);
+  for (const Cell cell : twin::all_cells(some)) {
+    if (std::isnan(some[cell])) continue;
+    RC_ASSERT(more[cell] >= some[cell]);
+    RC_ASSERT(endless[cell] == static_cast<float>(levels[cell] - random.wide[cell]));
+    for (const Cell next : twin::neighbours_of(some, cell, random.options.drainage.neighbours)) {
+      if (some[cell] > 0 && some[next] > 0)
+        RC_ASSERT(std::abs(random.wide[cell] + some[cell] - random.wide[next] - some[next]) < 1e-5);
+    }
+  }
+}
+
+RC_GTEST_PROP(Flood, ACellIsDeepJustPastItsOnsetAndNotJustBefore, ()) {
+  const RandomFlood random = draw_flood(true);
+  const Flood flood(random.heights.view(), random.options);
+  const double threshold = *rc::gen::element(0.0, 0.1, 1.7);
+  const Grid<double> onsets = flood.onset(threshold);
+  std::vector rains{random.rain, 1e9};
+  for (std::size_t i = 0; i < onsets.size() && rains.size() < 12; i += 7) {
+    if (std::isfinite(onsets[i]))
+      rains.insert(rains.end(), {onsets[i] * (1 - 1e-4), onsets[i] * (1 + 1e-4) + 1e-9});
+  }
+  for (const double rain : rains) {
+    const Grid<float> depths = flood.depth(rain);
+    for (std::size_t i = 0; i < depths.size(); ++i) {
+      if (rain > onsets[i] * (1 + 1e-9))
+        RC_ASSERT(depths[i] >= static_cast<float>(threshold) && depths[i] > 0);
+      if (rain < onsets[i] * (1 - 1e-9)) RC_ASSERT(!(depths[i] > static_cast<float>(threshold)));
+    }
+  }
+}
+
+TEST(Flood, IsTheSameOnAnyNumberOfThreads) {
+  for (const std::uint64_t seed : {1, 2, 3, 4}) {
+    Dice dice(seed);
+    RandomFlood random(dice, 900, 700, true);
+    random.options.drainage.execution = on_threads(1);
+    const Flood alone(random.heights.view(), random.options);
+    for (const unsigned threads : {2, 8}) {
+      random.options.drainage.execution = on_threads(threads);
+      const Flood together(random.heights.view(), random.options);
+      EXPECT_TRUE(same_bits(together.depth(random.rain), alone.depth(random.rain)));
+      EXPECT_TRUE(same_bits(together.onset(0.1), alone.onset(0.1)));
+      EXPECT_TRUE(same_bits(together.catchments(), alone.catchments()));
+    }
+  }
+}
+
+std::vector<float> depths_of(const std::vector<double>& row, double rain) {
+  return row_of(Flood(between(9.0, row).view()).depth(rain));
+}
+
+TEST(Flood, TiedSaddlesSpillOneIntoTheOtherAndDoNotMerge) {
+  EXPECT_EQ(depths_of({9, 0, 5, 4, 5, 3}, 1.5), (std::vector<float>{0, 3, 0, 1, 0, 0}));
+}
+
+TEST(Flood, ASpillEntersTheNearHollowAndNotTheDeepest) {
+  EXPECT_EQ(depths_of({9, 6.75, 7, 2, 4, 1, 5, 0}, 0.5),
+            (std::vector<float>{0, 0.25, 0, 1.25, 0, 1, 0, 0}));
+}
+
+TEST(Flood, AMillionNestedOrChainedHollows) {
+  constexpr int kCount = 1'000'000;
+  std::vector<double> nested{kCount + 1, 0};
+  std::vector<double> chained{3 * kCount};
+  for (int i = 1; i <= kCount; ++i) {
+    nested.insert(nested.end(), {static_cast<double>(i), 0});
+    chained.insert(chained.end(), {2.0 * (kCount - i), 2.0 * (kCount - i) + 1});
+  }
+  nested.push_back(kCount + 1);
+  chained.push_back(-1);
+
+  const Flood one(between<double>(kCount + 1, nested).view());
+  const std::vector<float> depths = row_of(one.depth(kCount + 1));
+  EXPECT_EQ(one.ponds().size(), 1U);
+  EXPECT_TRUE(std::ranges::equal(
+      nested, depths, [](double height, float depth) { return height + depth == kCount + 1; }));
+  EXPECT_EQ((one.onset(0)[{1, 1}]), 0);
+
+  const Flood many(between<double>(3 * kCount, chained).view());
+  EXPECT_EQ(many.ponds().size(), std::size_t{kCount});
+  EXPECT_EQ(many.balance(5).stored, kCount);
+}
+
+TEST(Flood, RefusesWhatItCannotAnswer) {
+  const Grid<float> bowl = between<float>(6, {6, 2, 6});
+  EXPECT_THROW(Flood(between<float>(6, {6, -INFINITY, 6}).view()), InputError);
+  EXPECT_THROW(Flood(bowl.view(), {.runoff = 1.5}), InputError);
+  EXPECT_THROW(Flood(bowl.view(), {.buildings = BitGrid(2, 2)}), InputError);
+  EXPECT_THROW(std::ignore = Flood(bowl.view()).depth(-1), InputError);
+  EXPECT_EQ(Flood(Grid<float>().view()).depth(1).size(), 0U);
+}
+
+}  // namespace
+}  // namespace mulbul::test
