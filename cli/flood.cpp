@@ -11,6 +11,7 @@
 #include "cli/maps/pond_tables.hpp"
 #include "cli/maps/town.hpp"
 #include "io/draw/water_picture.hpp"
+#include "io/text/characters.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::cli {
@@ -201,6 +202,14 @@ void run(const Arguments& arguments) {
   job.outputs().check_folder();
 
   const Flood flood = build_model(arguments, terrain, buildings, job);
+  const auto courtyards = static_cast<std::size_t>(std::ranges::count_if(
+      flood.ponds(), [&](const Pond& pond) { return buildings.cells()[pond.spill_point]; }));
+  if (courtyards > 0) {
+    job.note(
+        fmt::format("buildings enclose {}, whose water has no way out and whose capacity means "
+                    "nothing; --outlets can drain one",
+                    text::counted(courtyards, "pond")));
+  }
   if (!rains.empty()) write_depths(folder, flood, terrain, rains, buildings, job);
   terrain.heights = {};
   write_onsets(arguments, flood, terrain.frame, buildings, job);

@@ -160,6 +160,22 @@ TEST(Flood, ASpillEntersTheNearHollowAndNotTheDeepest) {
             (std::vector<float>{0, 0.25, 0, 1.25, 0, 1, 0, 0}));
 }
 
+RC_GTEST_PROP(Flood, ACulvertKeepsWaterDownToItsHigherFootWhateverLiesAbove, ()) {
+  Dice dice = draw_dice();
+  const double upstream = dice.between(0, 3);
+  const double downstream = dice.between(0, 3);
+  std::vector<double> row{9, upstream};
+  for (int cells = dice.between(1, 9); cells > 0; --cells) row.push_back(dice.between(4, 7));
+  row.push_back(dice.chance(0.3) ? NAN : downstream);
+  FloodOptions options{.culverts = {{}}};
+  for (std::size_t column = 1; column < row.size(); ++column)
+    options.culverts[0].push_back({1, column});
+  const Flood flood(between(9.0, row).view(), options);
+  RC_ASSERT((flood.depth(99)[{1, 1}]) ==
+            (std::isnan(row.back()) ? 0 : std::max(0.0, downstream - upstream)));
+  RC_ASSERT(std::ranges::all_of(flood.ponds(), [](const Pond& pond) { return pond.capacity > 0; }));
+}
+
 TEST(Flood, AMillionNestedOrChainedHollows) {
   constexpr int kCount = 1'000'000;
   std::vector<double> nested{kCount + 1, 0};

@@ -12,8 +12,7 @@ PondTables::PondTables(const Flood& flood, const Terrain& terrain,
     : flood_(flood), terrain_(terrain), rains_(rains), stand_ins_(flood.ponds().size() + 1) {
   for (std::size_t id = 1; id < stand_ins_.size(); ++id) {
     const Pond& pond = flood.ponds()[id - 1];
-    const bool is_listed =
-        pond.area > 0 && pond.deepest >= least_depth && pond.capacity >= least_volume;
+    const bool is_listed = pond.deepest >= least_depth && pond.capacity >= least_volume;
     stand_ins_[id] = is_listed ? id : pond.spills_into;
     if (is_listed) listed_.push_back(id);
   }
@@ -42,7 +41,7 @@ Record PondTables::record(std::size_t id) const {
                 pond.area,
                 pond.capacity,
                 pond.deepest,
-                pond.spill_level * terrain_.metres_per_step + terrain_.metres_at_zero,
+                pond.spill_height + terrain_.metres_at_zero,
                 pond.catchment,
                 static_cast<std::int64_t>(stand_ins_[pond.spills_into]),
                 pond.full_at * 1000};

@@ -24,7 +24,8 @@ struct FloodOptions {
   /// it aside, and shed their rain over the nearest wall.
   BitGrid buildings{};
   /// Each is the cells along a line. Water passes from each low point of it to the next, beneath
-  /// whatever lies between, with no limit on the flow.
+  /// whatever lies between, with no limit on the flow; and off the map, if the line runs on into
+  /// nodata that drains.
   std::vector<std::vector<Cell>> culverts{};
 };
 
@@ -33,7 +34,7 @@ struct Pond {
   double area = 0;
   double capacity = 0;
   double deepest = 0;
-  double spill_level = 0;  ///< In the unit of the heights.
+  double spill_height = 0;
   Cell spill_point;
   double catchment = 0;           ///< The area that drains to it directly.
   std::uint32_t spills_into = 0;  ///< A pond's id, or 0 for off the map.
@@ -57,15 +58,16 @@ struct WaterBalance {
   double loss = 0;
   double stored = 0;
   double outflow = 0;
-  std::vector<InPond> ponds;     ///< As `Flood::ponds`.
-  std::vector<double> outflows;  ///< As `Flood::outlets`.
+  std::vector<InPond> ponds;       ///< As `Flood::ponds`.
+  std::vector<double> outflows{};  ///< As `Flood::outlets`.
 };
 
 /// Where rain stands on a terrain, for any rainfall: fill, spill, merge (Barnes, Callaghan and
 /// Wickert 2021). Rain falls evenly and runs at once to a pit or an outlet. A hollow fills, spills
 /// over its lowest saddle, and merges with the hollow there once both are full.
 ///
-/// Making one takes n log n time, and it keeps no hold on its arguments. Each later call is linear.
+/// Making one takes n log n time, and each later call is linear. Of its arguments it keeps only
+/// `Execution::launch`, which those calls use.
 class Flood {
  public:
   static constexpr std::size_t kMaxCells = (std::size_t{1} << 31U) - 1;

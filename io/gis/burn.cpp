@@ -81,7 +81,6 @@ void burn_area(const OGRGeometry& area, const Frame& frame, Cover cover, std::ve
   GDALRasterizeGeometries(patch.get(), 1, &band, 1, &handle, nullptr, nullptr, &value,
                           options.List(), nullptr, nullptr);
 
-  const std::size_t before = runs.size();
   std::vector<std::uint8_t> burnt(columns);
   for (std::size_t row = 0; row < rows; ++row) {
     if (patch->GetRasterBand(1)->ReadBlock(0, static_cast<int>(row), burnt.data()) != CE_None)
@@ -93,8 +92,6 @@ void burn_area(const OGRGeometry& area, const Frame& frame, Cover cover, std::ve
                       first.column + (end - burnt.begin())});
     }
   }
-  if (runs.size() == before && cover == Cover::centres)
-    burn_area(area, frame, Cover::touched, runs);
 }
 
 class Burner : public OGRDefaultConstGeometryVisitor {
@@ -112,7 +109,12 @@ class Burner : public OGRDefaultConstGeometryVisitor {
       walk({line->getX(before), line->getY(before)}, {line->getX(i), line->getY(i)}, frame_, runs);
     }
   }
-  void visit(const OGRPolygon* area) override { burn_area(*area, frame_, cover_, runs); }
+  void visit(const OGRPolygon* area) override {
+    const std::size_t before = runs.size();
+    burn_area(*area, frame_, cover_, runs);
+    if (runs.size() == before && cover_ == Cover::centres)
+      burn_area(*area, frame_, Cover::touched, runs);
+  }
 
   std::vector<Run> runs;
 

@@ -20,10 +20,11 @@ namespace fs = std::filesystem;
 std::string list_datasets(GDALDataset& dataset) {
   const CPLStringList entries(static_cast<CSLConstList>(dataset.GetMetadata("SUBDATASETS")));
   std::string list;
-  for (int i = 1;
-       const char* name = entries.FetchNameValue(fmt::format("SUBDATASET_{}_NAME", i).c_str());
-       ++i) {
-    list += fmt::format("\n  '{}'", name);
+  for (int i = 0; i < entries.size(); ++i) {
+    const std::string_view entry = entries[i];
+    const std::size_t equals = entry.find('=');
+    if (entry.substr(0, equals).ends_with("_NAME"))
+      list += fmt::format("\n  '{}'", entry.substr(equals + 1));
   }
   return list;
 }

@@ -43,8 +43,8 @@ class TravelRule {
     walker_->load_steps(patch, heading_, workspace.pace, workspace.steps);
     if (hazard_ == nullptr) return;
     sweep::load(patch, GridView(hazard_, field_.rows(), field_.columns()), window.floor);
-    std::transform(window.floor.row(0), window.floor.row(window.floor.kSide), window.floor.row(0),
-                   floor_of);
+    std::transform(window.floor.row(0), window.floor.row(sweep::Plane<double>::kSide),
+                   window.floor.row(0), floor_of);
   }
 
   void store(const sweep::Patch& patch, Workspace& workspace) const {

@@ -140,7 +140,8 @@ def test_runoff():
 
 def footprint(first, last):
     west, east, south, north = WEST + first, WEST + last + 1, NORTH - 2, NORTH - 1
-    return f"POLYGON (({west} {south}, {east} {south}, {east} {north}, {west} {north}, {west} {south}))"
+    ring = f"{west} {south}, {east} {south}, {east} {north}, {west} {north}, {west} {south}"
+    return f"POLYGON (({ring}))"
 
 
 def test_buildings_hold_no_water_turn_it_aside_and_shed_their_rain():

@@ -114,7 +114,7 @@ Grid<float> Flood::depth(double rain) const {
 
 WaterBalance Flood::balance(double rain) const {
   check_length(rain, "rain");
-  return model_->ponds.balance(rain, model_->basins, model_->hollows);
+  return model_->ponds.balance(rain);
 }
 
 Grid<double> Flood::onset(double deeper_than) const {

@@ -31,12 +31,10 @@ std::vector<double> spill_levels(const Basins& basins, const Hollows& hollows) {
 template <class T>
 Ponds::Ponds(const Grid<T>& heights, const Basins& basins, const Hollows& hollows,
              const Storage& storage, const Replay& replay, double height_unit)
-    : table_(hollows.roots.size()),
-      ids_(basins.nodata() + 1),
-      places_(table_.size()),
-      runoff_area_(table_.size()) {
+    : ids_(basins.nodata() + 1) {
+  std::vector<Index> places(hollows.roots.size());  // by root
   const std::vector<Index> roots = roots_of(hollows);
-  std::vector<std::uint64_t> firsts(table_.size(),
+  std::vector<std::uint64_t> firsts(places.size(),
                                     UINT64_MAX);  // a root's first cell, and then the root
   for (Index hollow = 0; hollow < roots.size(); ++hollow) {
     firsts[roots[hollow]] = std::min(
@@ -44,48 +42,71 @@ Ponds::Ponds(const Grid<T>& heights, const Basins& basins, const Hollows& hollow
   }
   std::ranges::sort(firsts);
   for (Index place = 0; place < firsts.size(); ++place)
-    places_[static_cast<Index>(firsts[place])] = place;
+    places[static_cast<Index>(firsts[place])] = place;
+
+  // A culvert can leave a root with no room. That is no pond: its water counts as the next one's.
+  const auto is_pond = [&](Index root) {
+    return storage.full_area(hollows.roots[root].hollow) > 0;
+  };
+  const auto count = static_cast<Index>(std::ranges::count_if(
+      firsts, [&](std::uint64_t first) { return is_pond(static_cast<Index>(first)); }));
+  table_.resize(count);
+  runoff_area_.resize(count + basins.outlets.size());
+  below_.resize(count);
+  const auto place_of = [&](Index basin) {
+    return basin < basins.pits ? places[roots[basin]] : count + basin - basins.pits;
+  };
+  const auto id_at = [&](Index place) { return place < count ? place + 1 : 0; };
+  for (Index root = 0; root < hollows.roots.size(); ++root) {
+    const auto [hollow, near, far] = hollows.roots[root];
+    const Index below = place_of(hollows.all[hollow].spills_into);
+    if (!is_pond(root)) {
+      places[root] = below;
+      continue;
+    }
+    downstream_first_.push_back(places[root]);
+    below_[places[root]] = below;
+    table_[places[root]] = {
+        .area = storage.full_area(hollow),
+        .spill_height = hollows.all[hollow].spill * height_unit,
+        .spill_point = heights.view().cell_at(heights[near] > heights[far] ? near : far),
+        .spills_into = id_at(below),
+        .full_at = replay.full_at(hollow) * height_unit};
+  }
 
   ids_.back() = -1;
-  for (Index hollow = 0; hollow < roots.size(); ++hollow) {
-    const Index place = places_[roots[hollow]];
-    table_[place].capacity += storage.capacity(hollow) * height_unit;
-    if (hollow >= basins.pits) continue;
-    ids_[hollow] = static_cast<std::int32_t>(place + 1);
-    const double spill = hollows.all[hollows.roots[roots[hollow]].hollow].spill;
-    table_[place].deepest =
-        std::max(table_[place].deepest, (spill - storage.empty(hollow).level) * height_unit);
-    table_[place].catchment += basins.area[hollow];
-    runoff_area_[place] += basins.runoff_area[hollow];
+  for (Index basin = 0; basin < basins.nodata(); ++basin) {
+    const Index place = place_of(basin);
+    ids_[basin] = static_cast<std::int32_t>(id_at(place));
+    runoff_area_[place] += basins.runoff_area[basin];
+    if (place < count) table_[place].catchment += basins.area[basin];
+    area_ += basins.area[basin];
+    loss_area_ += basins.area[basin] - basins.runoff_area[basin];
   }
-  for (Index root = 0; root < table_.size(); ++root) {
-    const auto [hollow, near, far] = hollows.roots[root];
-    Pond& pond = table_[places_[root]];
-    pond.area = storage.full_area(hollow);
-    pond.spill_level = hollows.all[hollow].spill;
-    pond.spill_point = heights.view().cell_at(heights[near] > heights[far] ? near : far);
-    pond.spills_into = static_cast<std::uint32_t>(ids_[hollows.all[hollow].spills_into]);
-    pond.full_at = replay.full_at(hollow) * height_unit;
+  for (Index hollow = 0; hollow < roots.size(); ++hollow) {
+    if (!is_pond(roots[hollow])) continue;
+    Pond& pond = table_[places[roots[hollow]]];
+    pond.capacity += storage.capacity(hollow) * height_unit;
+    pond.deepest = std::max(pond.deepest, (hollows.all[hollows.roots[roots[hollow]].hollow].spill -
+                                           storage.empty(hollow).level) *
+                                              height_unit);
   }
 }
 
-WaterBalance Ponds::balance(double rain, const Basins& basins, const Hollows& hollows) const {
-  WaterBalance balance;
-  balance.ponds.resize(table_.size());
-  for (Index basin = 0; basin < basins.nodata(); ++basin) {
-    balance.rain += rain * basins.area[basin];
-    balance.loss += rain * (basins.area[basin] - basins.runoff_area[basin]);
-    if (basin >= basins.pits) balance.outflows.push_back(rain * basins.runoff_area[basin]);
-  }
-  for (std::size_t root = table_.size(); root-- > 0;) {  // from upstream
-    const Index place = places_[root];
-    WaterBalance::InPond& water = balance.ponds[place];
-    const double inflow = rain * runoff_area_[place] + water.spilled_in;
-    water.volume = std::min(inflow, table_[place].capacity);
+WaterBalance Ponds::balance(double rain) const {
+  WaterBalance balance{.rain = rain * area_,
+                       .loss = rain * loss_area_,
+                       .ponds = std::vector<WaterBalance::InPond>(table_.size())};
+  for (std::size_t place = table_.size(); place < runoff_area_.size(); ++place)
+    balance.outflows.push_back(rain * runoff_area_[place]);
+  for (auto place = downstream_first_.rbegin(); place != downstream_first_.rend(); ++place) {
+    WaterBalance::InPond& water = balance.ponds[*place];
+    const double inflow = rain * runoff_area_[*place] + water.spilled_in;
+    water.volume = std::min(inflow, table_[*place].capacity);
     balance.stored += water.volume;
-    const Index below = hollows.all[hollows.roots[root].hollow].spills_into;
-    (below < basins.pits ? balance.ponds[ids_[below] - 1].spilled_in
-                         : balance.outflows[below - basins.pits]) += inflow - water.volume;
+    const Index below = below_[*place];
+    (below < table_.size() ? balance.ponds[below].spilled_in
+                           : balance.outflows[below - table_.size()]) += inflow - water.volume;
   }
   balance.outflow = std::accumulate(balance.outflows.begin(), balance.outflows.end(), 0.0);
   return balance;

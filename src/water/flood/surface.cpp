@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "mulbul/error.hpp"
@@ -12,6 +13,8 @@
 
 namespace mulbul::detail {
 namespace {
+
+bool is_share(double share) { return share >= 0 && share <= 1; }
 
 void check(std::size_t rows, std::size_t columns, const FloodOptions& options) {
   if (rows * columns > Flood::kMaxCells)
@@ -24,9 +27,17 @@ void check(std::size_t rows, std::size_t columns, const FloodOptions& options) {
   };
   if (!fits(options.buildings) || !fits(options.runoff_by_cell))
     throw InputError("the buildings and the runoff must be of the terrain's size");
-  const auto is_share = [](double share) { return share >= 0 && share <= 1; };
-  if (!is_share(options.runoff) || !std::ranges::all_of(options.runoff_by_cell, is_share))
-    throw InputError("runoff must be from 0 to 1");
+  if (!is_share(options.runoff)) throw InputError("runoff must be from 0 to 1");
+}
+
+template <class T>
+void check_shares(GridView<const double> shares, const Grid<T>& heights) {
+  for (std::size_t index = 0; index < shares.size(); ++index) {
+    if (is_share(shares[index]) || std::isnan(heights[index])) continue;
+    const Cell cell = shares.cell_at(index);
+    throw InputError(fmt::format("column {}, row {} has a runoff of {}; it must be from 0 to 1",
+                                 cell.column, cell.row, shares[index]));
+  }
 }
 
 template <class T>
@@ -41,28 +52,46 @@ void raise_buildings(Grid<T>& heights, const BitGrid& buildings) {
 }
 
 /// A line is often drawn past the foot of its embankment, so its low points are joined, not its
-/// ends.
+/// ends. A dip with lower ground on both sides, such as a gutter, lies above the culvert.
 template <class T>
-void link_low_points(const Grid<T>& heights, const std::vector<Cell>& line,
-                     std::vector<Link>& links) {
-  std::vector<Index> cells;
-  for (const Cell cell : line) {
-    if (!contains(heights, cell)) throw InputError("a culvert runs off the terrain");
-    if (!std::isnan(heights[cell]))
-      cells.push_back(static_cast<Index>(heights.view().index_of(cell)));
+void lay_culvert(const std::vector<Cell>& line, Surface<T>& surface) {
+  constexpr T kOutfall = -std::numeric_limits<T>::infinity();
+  const Grid<T>& heights = surface.heights;
+  if (!std::ranges::all_of(line, [&](Cell cell) { return contains(heights, cell); }))
+    throw InputError("a culvert runs off the terrain");
+  std::vector<Cell> cells;
+  std::vector<T> profile;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const bool is_hole = std::isnan(heights[line[i]]);
+    const bool drains = (i > 0 && surface.outlets[line[i - 1]]) ||
+                        (i + 1 < line.size() && surface.outlets[line[i + 1]]);
+    if (is_hole && !drains) continue;
+    cells.push_back(line[i]);
+    profile.push_back(is_hole ? kOutfall : heights[line[i]]);
   }
-  std::optional<Index> before;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    const T height = heights[cells[i]];
-    if ((i > 0 && heights[cells[i - 1]] < height) ||
-        (i + 1 < cells.size() && heights[cells[i + 1]] < height))
+  const auto lower = [](T a, T b) { return std::min(a, b); };
+  std::vector<T> lowest_before(profile.size());
+  std::vector<T> lowest_after(profile.size());
+  std::partial_sum(profile.begin(), profile.end(), lowest_before.begin(), lower);
+  std::partial_sum(profile.rbegin(), profile.rend(), lowest_after.rbegin(), lower);
+
+  std::optional<std::size_t> before;
+  for (std::size_t i = 0; i < profile.size(); ++i) {
+    const T behind = profile[i > 0 ? i - 1 : i];
+    const T ahead = profile[i + 1 < profile.size() ? i + 1 : i];
+    if (profile[i] > std::min(behind, ahead) ||
+        profile[i] > std::max(lowest_before[i], lowest_after[i]))
       continue;
-    const bool inside_flat = i > 0 && i + 1 < cells.size() && heights[cells[i - 1]] == height &&
-                             heights[cells[i + 1]] == height;
-    if (inside_flat) continue;
-    if (before && *before != cells[i])
-      links.push_back({std::min(*before, cells[i]), std::max(*before, cells[i])});
-    before = cells[i];
+    const std::size_t from = before.value_or(i);
+    before = i;
+    if (profile[from] != kOutfall && profile[i] != kOutfall) {
+      const auto [first, second] =
+          std::minmax({heights.view().index_of(cells[from]), heights.view().index_of(cells[i])});
+      if (first != second)
+        surface.links.push_back({static_cast<Index>(first), static_cast<Index>(second)});
+    } else if (profile[from] != profile[i]) {
+      surface.outlets.set(cells[profile[i] == kOutfall ? from : i]);
+    }
   }
 }
 
@@ -88,10 +117,10 @@ Surface<T> make_surface(GridView<const T> heights, const FloodOptions& options) 
     if (infinite != 0)
       throw InputError(fmt::format("row {} has an infinite height; mark nodata with NaN", row));
   });
+  check_shares(options.runoff_by_cell, surface.heights);
   surface.outlets = find_drainage(std::move(nodata), options.drainage).outlets;
   raise_buildings(surface.heights, options.buildings);
-  for (const std::vector<Cell>& line : options.culverts)
-    link_low_points(surface.heights, line, surface.links);
+  for (const std::vector<Cell>& line : options.culverts) lay_culvert(line, surface);
   return surface;
 }
 
