@@ -68,6 +68,13 @@ Flood build_model(const Arguments& arguments, const Terrain& terrain, const Buil
                        .flow = arguments.flow,
                        .buildings = buildings.cells()};
   options.drainage.execution = job.execution("finding the hollows");
+  bool covered = false;
+  detail::for_each_cell(terrain.drainage.outlets,
+                        [&](Cell cell) { covered = covered || buildings.cells()[cell]; });
+  if (covered)
+    job.note(
+        "an outlet under a building drains only its roof; put it beside the wall to drain the "
+        "ground");
   Grid<double> shares;
   apply_town(arguments.town, terrain, shares, options, job);
   return std::visit([&](const auto& heights) { return model_of(heights, options); },

@@ -103,12 +103,18 @@ Features read_from_layer(GDALDataset& dataset, const std::string& name) {
   OGRLayer& layer = only_layer(dataset, name);
   Features all{{}, {}, text::Decimals(), wkt_of(layer.GetSpatialRef()), files_of(dataset)};
   const int count = layer.GetLayerDefn()->GetFieldCount();
+  // A key that its maker has named is one of their fields.
+  const std::string key = layer.GetFIDColumn();
+  const bool has_key = !key.empty() && text::lower_case(key) != "fid" &&
+                       layer.GetLayerDefn()->GetFieldIndex(key.c_str()) < 0;
+  if (has_key) all.columns.push_back(checked_text(key, name));
   for (int i = 0; i < count; ++i)
     all.columns.push_back(checked_text(layer.GetLayerDefn()->GetFieldDefn(i)->GetNameRef(), name));
   for (const OGRFeatureUniquePtr& source : layer) {
     Feature feature{fmt::format("{}, feature {}", name, all.features.size() + 1),
                     {},
                     OGRGeometryUniquePtr(source->StealGeometry())};
+    if (has_key) feature.fields.push_back(std::to_string(source->GetFID()));
     for (int i = 0; i < count; ++i) {
       const bool real =
           source->GetFieldDefnRef(i)->GetType() == OFTReal && source->IsFieldSetAndNotNull(i);

@@ -10,6 +10,7 @@ from maps import (
     assert_equal,
     at,
     between,
+    gdal,
     ogr,
     read,
     read_features,
@@ -178,12 +179,29 @@ def test_a_culvert_passes_water_under_a_road_that_stays_dry():
     )
     summary("flood", dem, "out", "--rain", "100mm")
     assert_equal(read("out/depth.tif")[1, [2, 6]], [0.3, 0.3], 1e-7)
-    for culvert in (line, ",".join(ends)):
+    halves = [
+        (f"LINESTRING ({at(end, 1).replace(',', ' ')}, {WEST + 3.5} {NORTH - 1.5})", {})
+        for end in (1, 6)
+    ]
+    for culvert in (line, ",".join(ends), write_features(Path("halves.geojson"), halves)):
         summary("flood", dem, "out", "--rain", "100mm", "--rain", "99m", "--culverts", culvert)
         assert_equal(read("out/depth.tif")[1], [0, 0, 0, 0, 0, 0, 0.6, 0, 0], 1e-7)
         assert_equal(read("out/depth.tif", 2)[1], [0, 0, 0, 0, 0, 0.5, 1.5, 0, 0])
     point = write_features(Path("p.geojson"), [(f"POINT ({WEST + 3} {NORTH - 1})", {})])
     assert "must be a line" in refusal("flood", dem, "new", "--culverts", point)
+
+
+def test_a_hollow_over_a_culvert_keeps_its_water():
+    dem = write("dem.tif", between(20, [20, 4, 9, 1, 9, 3, 0]))
+    summary("flood", dem, "out", "--rain", "99m", "--culverts", f"{at(1, 1)},{at(5, 1)}")
+    assert_equal(read("out/depth.tif")[1], [0, 0, 0, 8, 0, 0, 0])
+
+
+def test_a_geopackages_own_key_is_one_of_the_fields():
+    houses = write_features(Path("b.geojson"), [(footprint(2, 2), {"number": 501})])
+    gdal.VectorTranslate("b.gpkg", str(houses), layerCreationOptions=["FID=number"])
+    summary("flood", write("dem.tif", TWO_PONDS), "out", "--buildings", "b.gpkg")
+    assert read_table("out/buildings.csv")[0]["number"] == "501"
 
 
 def test_escape_takes_the_arrival_as_it_is():

@@ -16,10 +16,10 @@ class Storage {
 
   /// A water level rising through one hollow.
   struct Gauge {
-    double level;
-    double area;  ///< Under water at that level.
+    double level = 0;
+    double area = 0;  ///< Under water at that level.
     double volume = 0;
-    Index next;  ///< The lowest of the hollow's cells that is still dry.
+    Index next = 0;  ///< The lowest of the hollow's cells that is still dry.
   };
 
   /// With the hollow's children just full, and nothing above them.

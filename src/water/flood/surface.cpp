@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <numeric>
 #include <optional>
 
 #include "mulbul/error.hpp"
@@ -51,47 +50,33 @@ void raise_buildings(Grid<T>& heights, const BitGrid& buildings) {
   });
 }
 
-/// A line is often drawn past the foot of its embankment, so its low points are joined, not its
-/// ends. A dip with lower ground on both sides, such as a gutter, lies above the culvert.
+/// A line is often drawn past the foot of its embankment, so each mouth is where the ground stops
+/// falling from that end. Nothing if the end lies in nodata that drains: that is an outfall.
+template <class T, class Iterator>
+std::optional<Cell> mouth_of(Iterator end, Iterator other_end, const Surface<T>& surface) {
+  const Grid<T>& heights = surface.heights;
+  Iterator mouth =
+      std::find_if(end, other_end, [&](Cell cell) { return !std::isnan(heights[cell]); });
+  if (mouth == other_end || (mouth != end && surface.outlets[*mouth])) return std::nullopt;
+  for (Iterator on = mouth; on != other_end && heights[*on] <= heights[*mouth]; ++on) {
+    if (heights[*on] < heights[*mouth]) mouth = on;
+  }
+  return *mouth;
+}
+
 template <class T>
 void lay_culvert(const std::vector<Cell>& line, Surface<T>& surface) {
-  constexpr T kOutfall = -std::numeric_limits<T>::infinity();
-  const Grid<T>& heights = surface.heights;
-  if (!std::ranges::all_of(line, [&](Cell cell) { return contains(heights, cell); }))
+  if (!std::ranges::all_of(line, [&](Cell cell) { return contains(surface.heights, cell); }))
     throw InputError("a culvert runs off the terrain");
-  std::vector<Cell> cells;
-  std::vector<T> profile;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    const bool is_hole = std::isnan(heights[line[i]]);
-    const bool drains = (i > 0 && surface.outlets[line[i - 1]]) ||
-                        (i + 1 < line.size() && surface.outlets[line[i + 1]]);
-    if (is_hole && !drains) continue;
-    cells.push_back(line[i]);
-    profile.push_back(is_hole ? kOutfall : heights[line[i]]);
-  }
-  const auto lower = [](T a, T b) { return std::min(a, b); };
-  std::vector<T> lowest_before(profile.size());
-  std::vector<T> lowest_after(profile.size());
-  std::partial_sum(profile.begin(), profile.end(), lowest_before.begin(), lower);
-  std::partial_sum(profile.rbegin(), profile.rend(), lowest_after.rbegin(), lower);
-
-  std::optional<std::size_t> before;
-  for (std::size_t i = 0; i < profile.size(); ++i) {
-    const T behind = profile[i > 0 ? i - 1 : i];
-    const T ahead = profile[i + 1 < profile.size() ? i + 1 : i];
-    if (profile[i] > std::min(behind, ahead) ||
-        profile[i] > std::max(lowest_before[i], lowest_after[i]))
-      continue;
-    const std::size_t from = before.value_or(i);
-    before = i;
-    if (profile[from] != kOutfall && profile[i] != kOutfall) {
-      const auto [first, second] =
-          std::minmax({heights.view().index_of(cells[from]), heights.view().index_of(cells[i])});
-      if (first != second)
-        surface.links.push_back({static_cast<Index>(first), static_cast<Index>(second)});
-    } else if (profile[from] != profile[i]) {
-      surface.outlets.set(cells[profile[i] == kOutfall ? from : i]);
-    }
+  const std::optional<Cell> one = mouth_of(line.begin(), line.end(), surface);
+  const std::optional<Cell> other = mouth_of(line.rbegin(), line.rend(), surface);
+  if (one && other) {
+    const auto first = static_cast<Index>(surface.heights.view().index_of(*one));
+    const auto second = static_cast<Index>(surface.heights.view().index_of(*other));
+    if (first != second)
+      surface.links.push_back({std::min(first, second), std::max(first, second)});
+  } else if (one || other) {
+    surface.outlets.set(one ? *one : *other);
   }
 }
 
