@@ -10,10 +10,11 @@ add_executable(unit_tests
   plan_text_test.cpp
   rain_test.cpp
   scenarios_test.cpp
-  spread_test.cpp)
+  spread_test.cpp
+  thread_sanitizer.cpp)
 target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(unit_tests PRIVATE -O1)
-target_link_libraries(unit_tests PRIVATE mulbul::text hwy::hwy GTest::gtest_main rapidcheck)
+target_link_libraries(unit_tests PRIVATE mulbul::text hwy::hwy TBB::tbb GTest::gtest_main rapidcheck)
 
 include(GoogleTest)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
