@@ -1,7 +1,7 @@
 """`escape` at 4096²: its fields against one `spread`, its memory, and 10,000 people's routes.
 
 There are eight exits. A wave from the west takes them in turn, and makes people change exits.
-A fire that grows from the middle, at half their speed, makes hundreds skirt a moving front.
+A fire grows from the middle, at half their speed.
 """
 
 import ctypes
