@@ -99,12 +99,13 @@ WaterBalance Ponds::balance(double rain) const {
                        .ponds = std::vector<WaterBalance::InPond>(table_.size())};
   for (std::size_t place = table_.size(); place < runoff_area_.size(); ++place)
     balance.outflows.push_back(rain * runoff_area_[place]);
-  for (auto place = downstream_first_.rbegin(); place != downstream_first_.rend(); ++place) {
-    WaterBalance::InPond& water = balance.ponds[*place];
-    const double inflow = rain * runoff_area_[*place] + water.spilled_in;
-    water.volume = std::min(inflow, table_[*place].capacity);
+  for (std::size_t left = downstream_first_.size(); left-- > 0;) {
+    const Index place = downstream_first_[left];
+    WaterBalance::InPond& water = balance.ponds[place];
+    const double inflow = rain * runoff_area_[place] + water.spilled_in;
+    water.volume = std::min(inflow, table_[place].capacity);
     balance.stored += water.volume;
-    const Index below = below_[*place];
+    const Index below = below_[place];
     (below < table_.size() ? balance.ponds[below].spilled_in
                            : balance.outflows[below - table_.size()]) += inflow - water.volume;
   }
