@@ -23,8 +23,12 @@ add_library(mulbul STATIC
   water/fill_with_slope.cpp
   water/flood/basins.cpp
   water/flood/borders.cpp
+  water/flood/by_height.cpp
   water/flood/flood.cpp
+  water/flood/follow.cpp
   water/flood/hollows.cpp
+  water/flood/labels.cpp
+  water/flood/pond_groups.cpp
   water/flood/ponds.cpp
   water/flood/replay.cpp
   water/flood/saddles.cpp

@@ -50,8 +50,9 @@ RandomFlood draw_flood(bool town) {
 RC_GTEST_PROP(Flood, MatchesPouringHollowByHollow, ()) {
   Dice dice = draw_dice();
   for (int round = 0; round < 4; ++round) {
-    const auto rows = dice.between<std::size_t>(1, 24);
-    RandomFlood random(dice, rows, dice.between<std::size_t>(1, 24), false);
+    const bool tall = round == 0;  // across the bands in which ways are followed
+    const auto rows = dice.between<std::size_t>(1, tall ? 140 : 24);
+    RandomFlood random(dice, rows, dice.between<std::size_t>(1, tall ? 6 : 24), false);
     const Grid<double> expected = twin::Flood(random.wide, random.options).depth(random.rain);
     on_every_target([&] {
       const Grid<float> depths = Flood(random.heights.view(), random.options).depth(random.rain);

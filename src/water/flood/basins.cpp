@@ -1,11 +1,12 @@
 #include "src/water/flood/basins.hpp"
 
-#include <atomic>
 #include <cmath>
 
 #include "src/grid/directions.hpp"
 #include "src/grid/regions.hpp"
 #include "src/grid/workers.hpp"
+#include "src/water/flood/follow.hpp"
+#include "src/water/flood/labels.hpp"
 #include "src/water/flood/steepest.hpp"
 
 namespace mulbul::detail {
@@ -34,20 +35,19 @@ class Ways {
     drain_flats();
   }
 
-  /// The cell that each runs to; `end` where that is none.
+  /// Labels with the cell that each runs to; `end` where that is none.
   [[nodiscard]] Grid<Index> onward(Index end) const {
-    Grid<Index> cells(ways_.rows(), ways_.columns());
-    for_each_row(options_.drainage.execution, cells.rows(), cells.columns(),
-                 [&, offsets = offsets_](std::size_t row) {
-                   const auto first = static_cast<Index>(row * cells.columns());
-                   std::ranges::transform(ways_.row(row), cells.row(row).begin(),
-                                          [&, cell = first](std::uint8_t way) mutable {
-                                            const Index next = cell++ + offsets[way % 8];
-                                            return next ^ ((next ^ end) & (0U - (way >> 3U)));
-                                          });
-                 });
-    for (const auto& [from, to] : culverts_) cells[from] = to;
-    return cells;
+    Grid<Index> labels(ways_.rows(), ways_.columns());
+    for_each_row(options_.drainage.execution, ways_.rows(), ways_.columns(), [&](std::size_t row) {
+      point_onward(ways_.row(row), static_cast<Index>(row * ways_.columns()), ways_.columns(), end,
+                   labels.row(row).data());
+    });
+    for (std::size_t i = 0; i < inlets_.size(); ++i) labels[inlets_[i]] = kOnward + outfalls_[i];
+    return labels;
+  }
+
+  void follow(Grid<Index>& labels) const {
+    follow_ways(ways_, outfalls_, labels, options_.drainage.execution);
   }
 
   [[nodiscard]] BitGrid with_no_way_down() const {
@@ -64,11 +64,15 @@ class Ways {
     const std::span<const T> line = heights_.row(row);
     std::uint8_t* const ways = ways_.row(row).data();
     std::fill_n(ways, line.size(), kNodata);
-    if (row > 0 && row + 1 < heights_.rows()) {
+    const bool is_inner = row > 0 && row + 1 < heights_.rows();
+    if (is_inner && options_.flow == Flow::lowest) {
+      find_lowest(line.data(), line.size(), options_.drainage.neighbours, ways);
+    } else if (is_inner) {
       std::array<double, 8> lengths{};
       for (std::size_t i = 0; i < 8; ++i) {
-        lengths[i] = options_.flow == Flow::lowest ? 1 : kDirections[i].length(options_.sizes, row);
-        if (!kDirections[i].among(options_.drainage.neighbours)) lengths[i] = INFINITY;
+        lengths[i] = kDirections[i].among(options_.drainage.neighbours)
+                         ? kDirections[i].length(options_.sizes, row)
+                         : INFINITY;
       }
       find_steepest(line.data(), line.size(), lengths, ways);
     }
@@ -79,7 +83,8 @@ class Ways {
   void enter_culvert(Index from, Index to) {
     if (ways_[from] != kNoWayDown || !(heights_[to] < heights_[from])) return;
     ways_[from] = kCulvert;
-    culverts_.emplace_back(from, to);
+    inlets_.push_back(from);
+    outfalls_.push_back(to);
   }
 
   /// The first neighbour on the same flat that already has a way on.
@@ -123,74 +128,29 @@ class Ways {
   const FloodOptions& options_;
   Grid<std::uint8_t> ways_;
   std::array<Index, 8> offsets_{};
-  std::vector<std::pair<Index, Index>> culverts_;
+  std::vector<Index> inlets_, outfalls_;  // of the culverts that water runs down
 };
-
-/// Each cell holds a cell further down its way, or its basin with this bit set.
-constexpr Index kArrived = Index{1} << 31U;
-
-/// Threads may shorten the same ways, but whatever one of them reads is further down.
-void follow_ways(Grid<Index>& onward, const Execution& execution) {
-  constexpr std::size_t kBandCells = std::size_t{1} << 16U;
-  const std::size_t bands = (onward.size() + kBandCells - 1) / kBandCells;
-  const auto for_each_band = [&](const auto& work) {
-    for_each_row(execution, bands, kBandCells, [&](std::size_t band) {
-      work(static_cast<Index>(band * kBandCells),
-           static_cast<Index>(std::min((band + 1) * kBandCells, onward.size())));
-    });
-  };
-  // A hop forward through the cells ends every way that runs up the grid, and one back every way
-  // that runs down it. They need no branch, and leave few ways to be walked.
-  for_each_band([&](Index begin, Index end) {
-    // Made here, so that the compiler knows that writing a cell leaves the pointer alone.
-    const auto read = [cells = onward.data()](Index cell) {
-      return std::atomic_ref(cells[cell]).load(std::memory_order_relaxed);
-    };
-    const auto write = [cells = onward.data()](Index cell, Index value) {
-      std::atomic_ref(cells[cell]).store(value, std::memory_order_relaxed);
-    };
-    const auto hop = [=](Index cell) {
-      const Index next = read(cell);
-      write(cell,
-            read(next ^ ((next ^ cell) & (0U - (next >> 31U)))));  // itself, if it has arrived
-    };
-    for (Index cell = begin; cell < end; ++cell) hop(cell);
-    for (Index cell = end; cell-- > begin;) hop(cell);
-    for (Index cell = begin; cell < end; ++cell) hop(cell);
-    std::vector<Index> path;
-    for (Index start = begin; start < end; ++start) {
-      Index next = read(start);
-      if (next >= kArrived) continue;
-      for (path.assign(1, start); next < kArrived; next = read(next)) path.push_back(next);
-      for (const Index cell : path) write(cell, next);
-    }
-  });
-  for_each_band([cells = onward.data()](Index begin, Index end) {
-    std::for_each(cells + begin, cells + end, [](Index& cell) { cell &= ~kArrived; });
-  });
-}
 
 void sum_areas(Basins& basins, const FloodOptions& options) {
   const bool varies = options.runoff_by_cell.size() > 0;
   basins.area.resize(basins.nodata() + 1);
   basins.runoff_area.resize(basins.area.size());
-  // Counting is quicker than adding, where all cells are alike.
-  const bool is_uniform = options.sizes.is_uniform();
-  std::vector<Index> cells(is_uniform ? basins.area.size() : 0);
-  for (std::size_t row = 0; row < basins.of_cell.rows(); ++row) {
+  // Where all cells are alike they are counted, which rounds less.
+  const double unit = options.sizes.is_uniform() ? options.sizes.area(0) : 1;
+  std::vector<Index> ends(basins.of_cell.columns() + kListSlack);
+  for (std::size_t row = 0; row < basins.of_cell.rows() && basins.of_cell.size() > 0; ++row) {
     const double area = options.sizes.area(row);
     const std::span<const Index> line = basins.of_cell.row(row);
-    if (is_uniform) {
-      for (const Index basin : line) ++cells[basin];
-    } else {
-      for (const Index basin : line) basins.area[basin] += area;
-    }
+    const std::size_t changes = list_changes(line, ends.data());
+    ends[changes] = static_cast<Index>(line.size() - 1);
+    Index begin = 0;
+    for (const double each = area / unit; const Index end : std::span(ends.data(), changes + 1))
+      basins.area[line[end]] += each * (end + 1 - std::exchange(begin, end + 1));
     for (std::size_t column = 0; varies && column < line.size(); ++column) {
       basins.runoff_area[line[column]] += area * options.runoff_by_cell[Cell{row, column}];
     }
   }
-  std::ranges::transform(cells, basins.area.begin(),
-                         [&](Index count) { return count * options.sizes.area(0); });
+  for (double& area : basins.area) area *= unit;
   for (std::size_t i = 0; i < basins.outlets.size(); ++i)
     basins.outlets[i].catchment = basins.area[basins.pits + i];
   basins.area.back() = basins.runoff_area.back() = 0;
@@ -208,14 +168,14 @@ Basins find_basins(const Surface<T>& surface, const FloodOptions& options) {
       for_each_region(ways.with_no_way_down(), options.drainage.neighbours,
                       [&](std::size_t pit, Run run) { pit_runs.emplace_back(run, pit); }));
   const auto nodata = static_cast<Index>(pits + count(surface.outlets));
-  Basins basins{ways.onward(kArrived | nodata), pits, {}, {}, {}};
+  Basins basins{ways.onward(nodata), pits, {}, {}, {}};
   for (const auto& [run, pit] : pit_runs)
-    std::fill_n(&basins.of_cell[Cell{run.row, run.begin}], run.end - run.begin, kArrived | pit);
+    std::fill_n(&basins.of_cell[Cell{run.row, run.begin}], run.end - run.begin, pit);
   for_each_cell(surface.outlets, [&](Cell cell) {
-    basins.of_cell[cell] = kArrived | basins.nodata();
+    basins.of_cell[cell] = basins.nodata();
     basins.outlets.push_back({cell});
   });
-  follow_ways(basins.of_cell, options.drainage.execution);
+  ways.follow(basins.of_cell);
   sum_areas(basins, options);
   return basins;
 }

@@ -12,8 +12,8 @@ struct Basins {
   Grid<Index> of_cell;
   Index pits = 0;
   std::vector<Outlet> outlets;
-  std::vector<double> area;
-  std::vector<double> runoff_area;  ///< Each cell's area times its share that runs off.
+  LargeVector<double> area;
+  LargeVector<double> runoff_area;  ///< Each cell's area times its share that runs off.
 
   [[nodiscard]] Index nodata() const { return pits + static_cast<Index>(outlets.size()); }
 };

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <hwy/contrib/sort/vqsort.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <bit>
@@ -29,6 +28,10 @@ T height_of(Bits<T> rank) {
   return std::bit_cast<T>(rank ^ (((rank >> kTop) - 1) | Bits<T>{1} << kTop));
 }
 
+/// Of the target that Highway has chosen. Asking the processor each time is slow in a virtual
+/// machine.
+bool has_vectors();
+
 /// Sorts numbers by their heights, and equal heights by number. The two are packed into one
 /// integer, which vectors sort several times faster than a comparison does.
 template <class T>
@@ -38,27 +41,18 @@ class ByHeight {
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  /// Adds those of the numbers below `count` that are wanted. It writes before it knows whether to
-  /// keep, so it needs room for one more.
-  template <class HeightOf, class IsWanted>
-  void add_all(Index count, HeightOf height_at, IsWanted is_wanted) {
-    auto* key = keys_.data() + size_;
-    for (Index number = 0; number < count; ++number) {
-      const bool wanted = is_wanted(number);
-      if constexpr (kNarrow)
-        *key = std::uint64_t{rank_of<T>(height_at(number))} << 32U | number;
-      else
-        *key = {number, rank_of<T>(height_at(number))};
-      key += static_cast<std::size_t>(wanted);
-    }
-    size_ = static_cast<std::size_t>(key - keys_.data());
+  /// It writes before it knows whether to keep, so `most` counts the unwanted ones too.
+  void add(Index number, T height, bool is_wanted = true) {
+    if constexpr (kNarrow)
+      keys_[size_] = std::uint64_t{rank_of(height)} << 32U | number;
+    else
+      keys_[size_] = {number, rank_of(height)};
+    size_ += static_cast<Index>(is_wanted);
   }
 
   void sort() {
     // Highway 1.0 aborts on wide keys if the processor has no vectors.
-    if (kNarrow || (hwy::SupportedTargets() & (HWY_EMU128 - 1)) != 0) {
-      return hwy::Sorter()(keys_.data(), size_, hwy::SortAscending());
-    }
+    if (kNarrow || has_vectors()) return hwy::Sorter()(keys_.data(), size_, hwy::SortAscending());
     std::sort(keys_.data(), keys_.data() + size_);
   }
 
@@ -80,7 +74,7 @@ class ByHeight {
   static constexpr bool kNarrow = sizeof(T) == 4;
 
   Grid<std::conditional_t<kNarrow, std::uint64_t, hwy::uint128_t>> keys_;
-  std::size_t size_ = 0;
+  Index size_ = 0;  // of another type than the keys, so that it can stay in a register
 };
 
 }  // namespace mulbul::detail

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <mutex>
+#include <optional>
 #include <variant>
 
 #include "mulbul/error.hpp"
@@ -26,14 +28,9 @@ struct Flood::Model {
                         return detail::merge_hollows(
                             detail::find_saddles(surface, basins, options.drainage), basins.pits);
                       })),
-        spills(detail::spill_levels(basins, hollows)),
         storage(after(0.6, options,
-                      [&] {
-                        return detail::Storage(surface.heights, basins, hollows, spills,
-                                               options.sizes);
-                      })),
+                      [&] { return detail::Storage(surface.heights, basins, hollows, options); })),
         replay(after(0.8, options, [&] { return detail::Replay(basins, hollows, storage); })),
-        ponds(surface.heights, basins, hollows, storage, replay, height_unit),
         heights(std::move(surface.heights)) {}
 
   template <class Step>
@@ -41,6 +38,18 @@ struct Flood::Model {
                                           const Step& step) {
     detail::report(options.drainage.execution, share_done);
     return step();
+  }
+
+  /// Depths and onsets do without the table.
+  const detail::Ponds& ponds() const {
+    std::call_once(ponds_asked_for, [&] {
+      std::visit(
+          [&](const auto& ground) {
+            measured_ponds.emplace(ground, basins, hollows, storage, replay, height_unit);
+          },
+          heights);
+    });
+    return measured_ponds.value();
   }
 
   /// A grid of `value(basin, height)`.
@@ -59,9 +68,9 @@ struct Flood::Model {
   }
 
   /// For each basin; minus infinity where it is dry.
-  [[nodiscard]] std::vector<double> levels_at(double rain) const {
-    std::vector<double> levels(std::max<std::size_t>(hollows.all.size(), basins.nodata() + 1),
-                               -INFINITY);
+  [[nodiscard]] detail::LargeVector<double> levels_at(double rain) const {
+    detail::LargeVector<double> levels(
+        std::max<std::size_t>(hollows.all.size(), basins.nodata() + 1), -INFINITY);
     for (auto index = static_cast<Index>(hollows.all.size()); index-- > 0;) {
       const detail::Hollow& hollow = hollows.all[index];
       if (hollow.parent != detail::kNone && levels[hollow.parent] != -INFINITY) {
@@ -81,11 +90,11 @@ struct Flood::Model {
   double height_unit;
   detail::Basins basins;
   detail::Hollows hollows;
-  std::vector<double> spills;
   detail::Storage storage;
   detail::Replay replay;
-  detail::Ponds ponds;
   std::variant<Grid<float>, Grid<double>> heights;
+  mutable std::once_flag ponds_asked_for;
+  mutable std::optional<detail::Ponds> measured_ponds;
 };
 
 namespace {
@@ -105,7 +114,7 @@ Flood::Flood(GridView<const double> heights, const FloodOptions& options)
 
 Grid<float> Flood::depth(double rain) const {
   check_length(rain, "rain");
-  const std::vector<double> levels = model_->levels_at(rain / model_->height_unit);
+  const detail::LargeVector<double> levels = model_->levels_at(rain / model_->height_unit);
   return model_->map_cells<float>(
       [levels = levels.data(), unit = model_->height_unit](Index basin, double height) {
         return static_cast<float>((std::max(height, levels[basin]) - height) * unit);
@@ -114,7 +123,7 @@ Grid<float> Flood::depth(double rain) const {
 
 WaterBalance Flood::balance(double rain) const {
   check_length(rain, "rain");
-  return model_->ponds.balance(rain);
+  return model_->ponds().balance(rain);
 }
 
 Grid<double> Flood::onset(double deeper_than) const {
@@ -131,7 +140,7 @@ Grid<double> Flood::onset(double deeper_than) const {
         for (const Index cell : model.storage.rising()) {
           const Index pit = model.basins.of_cell[cell];
           const double level = heights[cell] + deeper_than / model.height_unit;
-          if (level >= model.spills[pit]) continue;
+          if (level >= model.hollows.brim(pit)) continue;
           const Index hollow = climber.holder(pit, level);
           model.storage.raise(hollow, gauges[hollow], level);
           onsets[cell] = model.replay.rain_for(hollow, gauges[hollow].volume) * model.height_unit;
@@ -141,18 +150,20 @@ Grid<double> Flood::onset(double deeper_than) const {
   return onsets;
 }
 
-const std::vector<Pond>& Flood::ponds() const { return model_->ponds.table(); }
+const std::vector<Pond>& Flood::ponds() const { return model_->ponds().table(); }
 const std::vector<Outlet>& Flood::outlets() const { return model_->basins.outlets; }
 
 Grid<std::int32_t> Flood::catchments() const {
   return model_->map_cells<std::int32_t>(
-      [&](Index basin, double) { return model_->ponds.id_of(basin); });
+      [&ponds = model_->ponds()](Index basin, double) { return ponds.id_of(basin); });
 }
 
 Grid<std::int32_t> Flood::pond_cells() const {
-  return model_->map_cells<std::int32_t>([&](Index basin, double height) {
-    return height < model_->spills[basin] ? model_->ponds.id_of(basin) : 0;
-  });
+  const detail::Ponds& ponds = model_->ponds();
+  Grid<std::int32_t> ids(model_->basins.of_cell.rows(), model_->basins.of_cell.columns(), 0);
+  for (const Index cell : model_->storage.rising())
+    ids[cell] = ponds.id_of(model_->basins.of_cell[cell]);
+  return ids;
 }
 
 }  // namespace mulbul

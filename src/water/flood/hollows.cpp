@@ -4,9 +4,12 @@
 #include <numeric>
 #include <queue>
 
+#include "src/water/flood/by_height.hpp"
+
 namespace mulbul::detail {
 namespace {
 
+template <class T>
 class Merger {
  public:
   /// Set `pits` is the ground that drains off the map.
@@ -18,24 +21,49 @@ class Merger {
     hollows_.all.resize(pits);
   }
 
-  /// Saddles of one height. Those to drained ground go first, or two ponds that spill one into the
-  /// other would merge.
-  void take(std::span<const Saddle> level) {
-    if (level.size() > 1) drain_inward(level);
-    for (const Saddle& saddle : level) join(saddle);
+  /// Saddles come from the lowest up.
+  void offer(const Saddle<T>& saddle) {
+    if (!level_.empty() && saddle.height != level_[0].height) join_level();
+    if (find(saddle.first_basin) != find(saddle.second_basin)) level_.push_back(saddle);
   }
 
-  Hollows finish() { return std::move(hollows_); }
+  void expect(const Saddle<T>& saddle) const {
+    __builtin_prefetch(&set_of_[std::min(saddle.first_basin, drained_)]);
+    __builtin_prefetch(&set_of_[std::min(saddle.second_basin, drained_)]);
+  }
+
+  Hollows finish() {
+    join_level();
+    LargeVector<Index>& root_of = hollows_.root_of;
+    root_of.resize(hollows_.all.size());
+    for (Index root = 0; root < hollows_.roots.size(); ++root)
+      root_of[hollows_.roots[root].hollow] = root;
+    for (std::size_t hollow = root_of.size(); hollow-- > 0;) {
+      if (const Index parent = hollows_.all[hollow].parent; parent != kNone)
+        root_of[hollow] = root_of[parent];
+    }
+    return std::move(hollows_);
+  }
 
  private:
   Index find(Index basin) { return find_end(set_of_, std::min(basin, drained_)); }
 
+  /// Saddles to drained ground go first, or two ponds that spill one into the other would merge.
+  void join_level() {
+    if (level_.size() > 1) {
+      std::ranges::sort(level_);
+      drain_inward(level_);
+    }
+    for (const Saddle<T>& saddle : level_) join(saddle);
+    level_.clear();
+  }
+
   /// Returns the set that it drains, if any.
-  Index join(const Saddle& saddle) {
+  Index join(const Saddle<T>& saddle) {
     const Index first = find(saddle.first_basin);
     const Index second = find(saddle.second_basin);
     if (first == second) return kNone;
-    std::vector<Hollow>& all = hollows_.all;
+    LargeVector<Hollow>& all = hollows_.all;
     const Index parent =
         first == drained_ || second == drained_ ? kNone : static_cast<Index>(all.size());
     if (first != drained_) all[top_[first]] = {saddle.height, saddle.second_basin, parent};
@@ -46,7 +74,7 @@ class Merger {
     if (parent == kNone) {
       const bool forward = second == drained_;
       hollows_.roots.push_back({top_[lesser], forward ? saddle.first : saddle.second,
-                                forward ? saddle.second : saddle.first});
+                                forward ? saddle.second : saddle.first, saddle.height});
       return lesser;
     }
     top_[greater] = parent;
@@ -54,13 +82,12 @@ class Merger {
     return kNone;
   }
 
-  void drain_inward(std::span<const Saddle> level) {
+  void drain_inward(std::span<const Saddle<T>> level) {
     // Each set's saddles at this height, as a list through `ends_`.
     ends_.clear();
     for (Index i = 0; i < level.size(); ++i) {
       const Index first = find(level[i].first_basin);
       const Index second = find(level[i].second_basin);
-      if (first == second) continue;
       for (const Index set : {first, second}) {
         ends_.push_back({set, i, last_end_[set]});
         last_end_[set] = static_cast<Index>(ends_.size() - 1);
@@ -80,24 +107,36 @@ class Merger {
   };
 
   Index drained_;
-  std::vector<Index> set_of_;
-  std::vector<Index> top_;  // each set's newest hollow
+  LargeVector<Index> set_of_;
+  LargeVector<Index> top_;  // each set's newest hollow
   Hollows hollows_;
+  std::vector<Saddle<T>> level_;  // of one height, between sets that were apart below it
   std::vector<End> ends_;
-  std::vector<Index> last_end_;
+  LargeVector<Index> last_end_;
   std::priority_queue<Index, std::vector<Index>, std::greater<>> ready_;
 };
 
 }  // namespace
 
-Hollows merge_hollows(const std::vector<Saddle>& saddles, Index pits) {
-  Merger merger(pits);
-  for (auto begin = saddles.begin(), end = begin; begin != saddles.end(); begin = end) {
-    end = std::find_if(begin, saddles.end(),
-                       [&](const Saddle& saddle) { return saddle.height != begin->height; });
-    merger.take({begin, end});
+template <class T>
+Hollows merge_hollows(const LargeVector<Saddle<T>>& saddles, Index pits) {
+  ByHeight<T> order(saddles.size());
+  for (Index i = 0; i < saddles.size(); ++i) order.add(i, saddles[i].height);
+  order.sort();
+  Merger<T> merger(pits);
+  // Heights are scattered over the map, so each step would wait for memory.
+  constexpr std::size_t kAhead = 12;
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    if (i + 2 * kAhead < order.size()) {
+      __builtin_prefetch(&saddles[order.number(i + 2 * kAhead)]);
+      merger.expect(saddles[order.number(i + kAhead)]);
+    }
+    merger.offer(saddles[order.number(i)]);
   }
   return merger.finish();
 }
+
+template Hollows merge_hollows(const LargeVector<Saddle<float>>&, Index);
+template Hollows merge_hollows(const LargeVector<Saddle<double>>&, Index);
 
 }  // namespace mulbul::detail

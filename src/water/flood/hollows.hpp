@@ -20,17 +20,23 @@ struct Hollows {
   struct Root {
     Index hollow;
     Index near, far;  ///< The cells of its saddle.
+    double spill;
   };
 
-  std::vector<Hollow> all;
-  std::vector<Root> roots;  ///< Each spills into an earlier one, or off the map.
+  LargeVector<Hollow> all;
+  LargeVector<Root> roots;     ///< Each spills into an earlier one, or off the map.
+  LargeVector<Index> root_of;  ///< For each hollow, its pond's place among the roots.
+
+  /// The level of a pit's pond when full.
+  [[nodiscard]] double brim(Index pit) const { return roots[root_of[pit]].spill; }
 };
 
 /// Joins the basins over their saddles, from the lowest up.
-Hollows merge_hollows(const std::vector<Saddle>& saddles, Index pits);
+template <class T>
+Hollows merge_hollows(const LargeVector<Saddle<T>>& saddles, Index pits);
 
 /// Follows `next` to the item that is its own, halving the way for later calls.
-inline Index find_end(std::vector<Index>& next, Index item) {
+inline Index find_end(LargeVector<Index>& next, Index item) {
   while (next[item] != item) item = next[item] = next[next[item]];
   return item;
 }

@@ -5,35 +5,13 @@
 #include <numeric>
 
 namespace mulbul::detail {
-namespace {
-
-/// For each hollow, its pond's place among the roots.
-std::vector<Index> roots_of(const Hollows& hollows) {
-  std::vector<Index> roots(hollows.all.size());
-  for (Index root = 0; root < hollows.roots.size(); ++root)
-    roots[hollows.roots[root].hollow] = root;
-  for (std::size_t hollow = roots.size(); hollow-- > 0;) {
-    if (hollows.all[hollow].parent != kNone) roots[hollow] = roots[hollows.all[hollow].parent];
-  }
-  return roots;
-}
-
-}  // namespace
-
-std::vector<double> spill_levels(const Basins& basins, const Hollows& hollows) {
-  const std::vector<Index> roots = roots_of(hollows);
-  std::vector<double> levels(basins.nodata() + 1, -INFINITY);
-  for (Index pit = 0; pit < basins.pits; ++pit)
-    levels[pit] = hollows.all[hollows.roots[roots[pit]].hollow].spill;
-  return levels;
-}
 
 template <class T>
 Ponds::Ponds(const Grid<T>& heights, const Basins& basins, const Hollows& hollows,
              const Storage& storage, const Replay& replay, double height_unit)
     : ids_(basins.nodata() + 1) {
   std::vector<Index> places(hollows.roots.size());  // by root
-  const std::vector<Index> roots = roots_of(hollows);
+  const LargeVector<Index>& roots = hollows.root_of;
   std::vector<std::uint64_t> firsts(places.size(),
                                     UINT64_MAX);  // a root's first cell, and then the root
   for (Index hollow = 0; hollow < roots.size(); ++hollow) {
@@ -58,7 +36,7 @@ Ponds::Ponds(const Grid<T>& heights, const Basins& basins, const Hollows& hollow
   };
   const auto id_at = [&](Index place) { return place < count ? place + 1 : 0; };
   for (Index root = 0; root < hollows.roots.size(); ++root) {
-    const auto [hollow, near, far] = hollows.roots[root];
+    const auto [hollow, near, far, spill] = hollows.roots[root];
     const Index below = place_of(hollows.all[hollow].spills_into);
     if (!is_pond(root)) {
       places[root] = below;
@@ -68,7 +46,7 @@ Ponds::Ponds(const Grid<T>& heights, const Basins& basins, const Hollows& hollow
     below_[places[root]] = below;
     table_[places[root]] = {
         .area = storage.full_area(hollow),
-        .spill_height = hollows.all[hollow].spill * height_unit,
+        .spill_height = spill * height_unit,
         .spill_point = heights.view().cell_at(heights[near] > heights[far] ? near : far),
         .spills_into = id_at(below),
         .full_at = replay.full_at(hollow) * height_unit};
@@ -87,9 +65,9 @@ Ponds::Ponds(const Grid<T>& heights, const Basins& basins, const Hollows& hollow
     if (!is_pond(roots[hollow])) continue;
     Pond& pond = table_[places[roots[hollow]]];
     pond.capacity += storage.capacity(hollow) * height_unit;
-    pond.deepest = std::max(pond.deepest, (hollows.all[hollows.roots[roots[hollow]].hollow].spill -
-                                           storage.empty(hollow).level) *
-                                              height_unit);
+    pond.deepest =
+        std::max(pond.deepest,
+                 (hollows.roots[roots[hollow]].spill - storage.empty(hollow).level) * height_unit);
   }
 }
 

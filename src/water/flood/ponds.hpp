@@ -6,9 +6,6 @@
 
 namespace mulbul::detail {
 
-/// For each basin, the level of its pond when full; minus infinity for outlets and nodata.
-std::vector<double> spill_levels(const Basins& basins, const Hollows& hollows);
-
 /// The roots of the merge tree, numbered and measured, in metres.
 class Ponds {
  public:

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <queue>
 
-#include "src/water/flood/by_height.hpp"
+#include "src/water/flood/agenda.hpp"
 
 namespace mulbul::detail {
 namespace {
@@ -16,97 +15,87 @@ using Bend = Replay::Bend;
 class Player {
  public:
   Player(const Basins& basins, const Hollows& hollows, const Storage& storage)
-      : hollows_(hollows.all),
-        storage_(storage),
-        pits_(basins.pits),
-        off_map_(static_cast<Index>(hollows_.size())),
-        states_(hollows_.size()),
-        sink_(hollows_.size() + 1),
-        own_rain_(pits_ + 1) {
+      : off_map_(static_cast<Index>(hollows.all.size())), sink_(off_map_ + 1) {
     std::iota(sink_.begin(), sink_.end(), 0);
-    bends.reserve(3 * std::size_t{pits_});
-    for (Index pit = 0; pit < pits_; ++pit) {
-      if (basins.runoff_area[pit] > 0) feed(pit, 0, basins.runoff_area[pit]);
+    states_.reserve(sink_.size());
+    for (Index index = 0; index < off_map_; ++index) {
+      const Hollow& hollow = hollows.all[index];
+      states_.push_back(
+          {.capacity = storage.capacity(index),
+           .parent = hollow.parent,
+           .across = hollow.spills_into < basins.pits ? hollow.spills_into : off_map_});
     }
-    own_rain_.add_all(
-        pits_, [&](Index pit) { return full_at(pit); },
-        [&](Index pit) { return basins.runoff_area[pit] > 0; });
-    own_rain_.sort();
-    // A hollow with no room is full whether or not any rain reaches it.
-    for (Index pit = 0; pit < pits_; ++pit) {
-      if (storage.capacity(pit) == 0) later_.push({states_[pit].full_at = 0, pit});
+    states_.emplace_back();
+    bends.reserve(3 * std::size_t{basins.pits});
+    for (Index pit = 0; pit < basins.pits; ++pit) {
+      if (basins.runoff_area[pit] > 0) {
+        feed(pit, 0, basins.runoff_area[pit]);
+      } else if (states_[pit].capacity == 0) {  // full whether or not any rain reaches it
+        agenda_.add({states_[pit].full_at = 0, pit});
+      }
     }
   }
 
   void play() {
-    // Most hollows fill from their own rain, so those are sorted once and the heap stays small.
-    for (std::size_t next = 0; next < own_rain_.size() || !later_.empty();) {
-      if (later_.empty() ||
-          (next < own_rain_.size() && own_rain_.height(next) <= later_.top().rain)) {
-        overflow(own_rain_.number(next), own_rain_.height(next));
-        ++next;
-      } else {
-        const Event event = later_.top();
-        later_.pop();
-        overflow(event.hollow, event.rain);
+    const auto is_current = [&](Agenda::Event event) {
+      return states_[event.hollow].full_at == event.rain;
+    };
+    while (const std::optional event = agenda_.take(is_current)) {
+      // Hollows that fill together lie far apart, so each step would wait for memory.
+      __builtin_prefetch(&states_[agenda_.coming(12, off_map_)]);
+      const Index soon = agenda_.coming(6, off_map_);
+      for (const Index hollow :
+           {soon, states_[soon].across, std::min(states_[soon].parent, off_map_)}) {
+        __builtin_prefetch(&sink_[hollow]);
+        __builtin_prefetch(&states_[hollow]);
       }
+      overflow(event->hollow, event->rain);
     }
   }
 
   [[nodiscard]] double full_at(Index hollow) const { return states_[hollow].full_at; }
 
-  std::vector<std::pair<Index, Bend>> bends;  // in order of rainfall
+  LargeVector<std::pair<Index, Bend>> bends;  // in order of rainfall
 
  private:
-  struct State {
-    Bend last;
+  struct alignas(64) State {
+    Bend last{};
+    double capacity = 0;
     double full_at = INFINITY;  // as things stand
+    Index parent = kNone;
+    Index across = 0;  // its saddle
     bool one_child_full = false;
   };
-  struct Event {
-    double rain;
-    Index hollow;
 
-    bool operator<(const Event& other) const { return rain > other.rain; }
-  };
-
-  /// Returns when the hollow will now be full.
-  double feed(Index hollow, double rain, double rate) {
+  void feed(Index hollow, double rain, double rate) {
     State& state = states_[hollow];
-    const double capacity = storage_.capacity(hollow);
-    state.last = {
-        rain, std::min(capacity, state.last.volume + state.last.rate * (rain - state.last.rain)),
-        state.last.rate + rate};
+    const double volume =
+        std::min(state.capacity, state.last.volume + state.last.rate * (rain - state.last.rain));
+    state.last = {rain, volume, state.last.rate + rate};
     bends.emplace_back(hollow, state.last);
-    return state.full_at =
-               std::min(state.full_at, rain + (capacity - state.last.volume) / state.last.rate);
+    state.full_at = std::min(state.full_at, rain + (state.capacity - volume) / state.last.rate);
+    agenda_.add({state.full_at, hollow});
   }
 
   void overflow(Index index, double rain) {
     if (sink_[index] != index) return;  // it has filled sooner than this event foresaw
-    const Hollow& hollow = hollows_[index];
+    const State& state = states_[index];
     const bool merges =
-        hollow.parent != kNone && std::exchange(states_[hollow.parent].one_child_full, true);
-    sink_[index] = merges                       ? hollow.parent
-                   : hollow.spills_into < pits_ ? hollow.spills_into
-                                                : off_map_;
+        state.parent != kNone && std::exchange(states_[state.parent].one_child_full, true);
+    sink_[index] = merges ? state.parent : state.across;
     const Index target = find_end(sink_, index);
     if (target == off_map_) return;
-    if (const double rate = states_[index].last.rate; rate > 0) {
-      later_.push({feed(target, rain, rate), target});
-    } else if (merges && storage_.capacity(target) == 0) {
-      later_.push({states_[target].full_at = rain, target});
+    if (state.last.rate > 0) {
+      feed(target, rain, state.last.rate);
+    } else if (merges && states_[target].capacity == 0) {
+      agenda_.add({states_[target].full_at = rain, target});
     }
   }
 
-  const std::vector<Hollow>& hollows_;
-  const Storage& storage_;
-  Index pits_;
   Index off_map_;
-  std::vector<State> states_;
-  std::vector<Index> sink_;  // leads to the hollow that now gets this one's water
-  ByHeight<double> own_rain_;
-  std::priority_queue<Event> later_;
+  LargeVector<State> states_;
+  LargeVector<Index> sink_;  // leads to the hollow that now gets this one's water
+  Agenda agenda_;
 };
 
 }  // namespace

@@ -36,9 +36,9 @@ class Replay {
     return {bends_.data() + starts_[hollow], bends_.data() + starts_[hollow + 1]};
   }
 
-  std::vector<double> full_at_;
-  std::vector<Index> starts_;
-  std::vector<Bend> bends_;
+  LargeVector<double> full_at_;
+  LargeVector<Index> starts_;
+  LargeVector<Bend> bends_;
 };
 
 }  // namespace mulbul::detail

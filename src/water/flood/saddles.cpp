@@ -19,6 +19,7 @@ struct Crossing {
   std::uint64_t cells;  // in row order
 
   [[nodiscard]] T high() const { return height_of<T>(static_cast<Bits<T>>(heights >> kHalf)); }
+  [[nodiscard]] T low() const { return height_of<T>(static_cast<Bits<T>>(heights)); }
   [[nodiscard]] Index first() const { return static_cast<Index>(cells >> 32U); }
   [[nodiscard]] Index second() const { return static_cast<Index>(cells); }
   bool operator<(const Crossing& other) const {
@@ -114,9 +115,12 @@ class BandScanner {
   std::vector<std::uint64_t> differing_;
 };
 
+}  // namespace
+
 template <class T>
-std::vector<Crossing<T>> find_crossings(const Surface<T>& surface, const Basins& basins,
-                                        const FillOptions& drainage) {
+LargeVector<Saddle<T>> find_saddles(const Surface<T>& surface, const Basins& basins,
+                                    const FillOptions& drainage) {
+  if (basins.pits == 0) return {};
   constexpr std::size_t kBandCells = std::size_t{1} << 18U;
   const std::size_t rows = surface.heights.rows();
   const std::size_t columns = surface.heights.columns();
@@ -146,46 +150,21 @@ std::vector<Crossing<T>> find_crossings(const Surface<T>& surface, const Basins&
 
   std::size_t count = 0;
   for (const auto& band : bands) count += band.size();
-  std::vector<Crossing<T>> crossings;
-  crossings.reserve(count);
+  if (count > UINT32_MAX) throw std::bad_alloc();
+  LargeVector<Saddle<T>> saddles;
+  saddles.reserve(count);
   for (auto& band : bands) {
-    crossings.insert(crossings.end(), band.begin(), band.end());
-    band = std::vector<Crossing<T>>();
+    for (const Crossing<T>& c : std::exchange(band, {})) {
+      saddles.push_back({c.high(), c.low(), c.first(), c.second(), basins.of_cell[c.first()],
+                         basins.of_cell[c.second()]});
+    }
   }
-  return crossings;
-}
-
-}  // namespace
-
-template <class T>
-std::vector<Saddle> find_saddles(const Surface<T>& surface, const Basins& basins,
-                                 const FillOptions& drainage) {
-  if (basins.pits == 0) return {};
-  const std::vector<Crossing<T>> crossings = find_crossings(surface, basins, drainage);
-  if (crossings.size() > UINT32_MAX) throw std::bad_alloc();
-  ByHeight<T> order(crossings.size());
-  order.add_all(
-      static_cast<Index>(crossings.size()), [&](Index i) { return crossings[i].high(); },
-      [](Index) { return true; });
-  order.sort();
-
-  // Gathering has no branches, so its reads from all over memory overlap.
-  Grid<Crossing<T>> sorted(1, crossings.size());
-  for (std::size_t i = 0; i < order.size(); ++i) sorted[i] = crossings[order.number(i)];
-  for (std::size_t begin = 0, end = 0; begin < order.size(); begin = end) {
-    while (end < order.size() && order.height(end) == order.height(begin)) ++end;
-    if (end - begin > 1) std::sort(sorted.data() + begin, sorted.data() + end);
-  }
-  std::vector<Saddle> saddles(sorted.size());
-  std::ranges::transform(sorted, saddles.begin(), [&](const Crossing<T>& c) {
-    return Saddle{c.high(), c.first(), c.second(), basins.of_cell[c.first()],
-                  basins.of_cell[c.second()]};
-  });
   return saddles;
 }
 
-template std::vector<Saddle> find_saddles(const Surface<float>&, const Basins&, const FillOptions&);
-template std::vector<Saddle> find_saddles(const Surface<double>&, const Basins&,
-                                          const FillOptions&);
+template LargeVector<Saddle<float>> find_saddles(const Surface<float>&, const Basins&,
+                                                 const FillOptions&);
+template LargeVector<Saddle<double>> find_saddles(const Surface<double>&, const Basins&,
+                                                  const FillOptions&);
 
 }  // namespace mulbul::detail

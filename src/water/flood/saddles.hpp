@@ -6,18 +6,20 @@
 
 namespace mulbul::detail {
 
-/// Two neighbouring cells in different basins.
+/// Two neighbouring cells in different basins. They compare as the rules for ties do.
+template <class T>
 struct Saddle {
-  double height;        ///< Of the higher cell.
+  T height, lower;      ///< Of the higher cell, and of the other.
   Index first, second;  ///< The cells, in row order.
   Index first_basin, second_basin;
+
+  auto operator<=>(const Saddle&) const = default;
 };
 
-/// The lowest saddle between each two basins that touch, with some higher ones besides. They are
-/// sorted by height, then by their lower cell's height, then in row order. All the outlets' basins
-/// count as one.
+/// The lowest saddle between each two basins that touch, with some higher ones besides, in no
+/// order. All the outlets' basins count as one.
 template <class T>
-std::vector<Saddle> find_saddles(const Surface<T>& surface, const Basins& basins,
-                                 const FillOptions& drainage);
+LargeVector<Saddle<T>> find_saddles(const Surface<T>& surface, const Basins& basins,
+                                    const FillOptions& drainage);
 
 }  // namespace mulbul::detail

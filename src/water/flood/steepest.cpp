@@ -11,6 +11,16 @@ HWY_BEFORE_NAMESPACE();
 namespace mulbul::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+template <class D>
+HWY_INLINE void store_ways(D /*d*/, hn::Vec<D> way, std::uint8_t* ways) {
+  const hn::Rebind<std::uint8_t, D> bytes;
+  const hn::Rebind<std::int32_t, D> whole;
+  if constexpr (std::is_same_v<hn::TFromD<D>, double>)
+    hn::StoreU(hn::DemoteTo(bytes, hn::DemoteTo(whole, way)), bytes, ways);
+  else
+    hn::StoreU(hn::DemoteTo(bytes, hn::ConvertTo(whole, way)), bytes, ways);
+}
+
 template <class D, class T>
 HWY_INLINE void steepest_at(D d, const T* cell, std::size_t columns,
                             const std::array<double, 8>& lengths, std::uint8_t* ways) {
@@ -32,8 +42,7 @@ HWY_INLINE void steepest_at(D d, const T* cell, std::size_t columns,
     steepest = hn::IfThenElse(steeper, slope, steepest);
     way = hn::IfThenElse(steeper, hn::Set(d, i), way);
   }
-  const hn::Rebind<std::uint8_t, D> bytes;
-  hn::StoreU(hn::DemoteTo(bytes, hn::DemoteTo(hn::Rebind<std::int32_t, D>(), way)), bytes, ways);
+  store_ways(d, way, ways);
 }
 
 template <class T>
@@ -48,15 +57,41 @@ void steepest_in(const T* row, std::size_t columns, const std::array<double, 8>&
     steepest_at(hn::CappedTag<double, 1>(), row + column, columns, lengths, ways + column);
 }
 
-void steepest_floats(const float* row, std::size_t columns, const std::array<double, 8>& lengths,
-                     std::uint8_t* ways) {
-  steepest_in(row, columns, lengths, ways);
+template <class D, class T>
+HWY_INLINE void lowest_at(D d, const T* cell, const std::array<std::ptrdiff_t, 8>& offsets,
+                          std::uint8_t* ways) {
+  auto lowest = hn::LoadU(d, cell);
+  auto way = hn::Set(d, kNoWayDown);
+#pragma GCC unroll 8
+  for (int i = 0; i < 8; ++i) {
+    const auto there = hn::LoadU(d, cell + offsets[i]);
+    const auto lower = hn::Lt(there, lowest);
+    lowest = hn::IfThenElse(lower, there, lowest);
+    way = hn::IfThenElse(lower, hn::Set(d, static_cast<T>(i)), way);
+  }
+  store_ways(d, way, ways);
 }
 
-void steepest_doubles(const double* row, std::size_t columns, const std::array<double, 8>& lengths,
-                      std::uint8_t* ways) {
-  steepest_in(row, columns, lengths, ways);
+template <class T>
+void lowest_in(const T* row, std::size_t columns, Neighbours neighbours, std::uint8_t* ways) {
+  std::array<std::ptrdiff_t, 8> offsets{};  // 0 rules a direction out: no cell is under itself
+  for (std::size_t i = 0; i < 8; ++i) {
+    if (kDirections[i].among(neighbours))
+      offsets[i] = static_cast<std::ptrdiff_t>(kDirections[i].offset(columns));
+  }
+  const hn::ScalableTag<T> d;
+  std::size_t column = 1;
+  for (; column + hn::Lanes(d) < columns; column += hn::Lanes(d))
+    lowest_at(d, row + column, offsets, ways + column);
+  for (; column + 1 < columns; ++column)
+    lowest_at(hn::CappedTag<T, 1>(), row + column, offsets, ways + column);
 }
+
+// Highway exports no templates.
+constexpr auto& steepest_floats = steepest_in<float>;
+constexpr auto& steepest_doubles = steepest_in<double>;
+constexpr auto& lowest_floats = lowest_in<float>;
+constexpr auto& lowest_doubles = lowest_in<double>;
 
 }  // namespace mulbul::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -66,6 +101,17 @@ namespace mulbul::detail {
 
 HWY_EXPORT(steepest_floats);
 HWY_EXPORT(steepest_doubles);
+HWY_EXPORT(lowest_floats);
+HWY_EXPORT(lowest_doubles);
+
+void find_lowest(const float* row, std::size_t columns, Neighbours neighbours, std::uint8_t* ways) {
+  HWY_DYNAMIC_DISPATCH(lowest_floats)(row, columns, neighbours, ways);
+}
+
+void find_lowest(const double* row, std::size_t columns, Neighbours neighbours,
+                 std::uint8_t* ways) {
+  HWY_DYNAMIC_DISPATCH(lowest_doubles)(row, columns, neighbours, ways);
+}
 
 void find_steepest(const float* row, std::size_t columns, const std::array<double, 8>& lengths,
                    std::uint8_t* ways) {

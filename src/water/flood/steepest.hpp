@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "mulbul/grid.hpp"
+
 namespace mulbul::detail {
 
 /// A cell with no lower neighbour. Values below it are places in `kDirections`.
@@ -16,5 +18,9 @@ void find_steepest(const float* row, std::size_t columns, const std::array<doubl
                    std::uint8_t* ways);
 void find_steepest(const double* row, std::size_t columns, const std::array<double, 8>& lengths,
                    std::uint8_t* ways);
+
+/// The same, for the lowest neighbour however far it is.
+void find_lowest(const float* row, std::size_t columns, Neighbours neighbours, std::uint8_t* ways);
+void find_lowest(const double* row, std::size_t columns, Neighbours neighbours, std::uint8_t* ways);
 
 }  // namespace mulbul::detail

@@ -2,7 +2,9 @@
 
 #include <numeric>
 
+#include "src/grid/workers.hpp"
 #include "src/water/flood/by_height.hpp"
+#include "src/water/flood/pond_groups.hpp"
 
 namespace mulbul::detail {
 
@@ -12,78 +14,87 @@ Climber::Climber(const Hollows& hollows) : hollows_(hollows), passed_(hollows.al
 
 template <class T>
 Storage::Storage(const Grid<T>& heights, const Basins& basins, const Hollows& hollows,
-                 const std::vector<double>& spills, CellSizes sizes)
-    : sizes_(std::move(sizes)), layers_(hollows.all.size()), starts_(hollows.all.size() + 2) {
-  ByHeight<T> cells(heights.size() + 1);  // only the pages that it fills take memory
-  const T* const ground = heights.data();
-  const Index* const basin = basins.of_cell.data();
-  const double* const spill = spills.data();
-  cells.add_all(
-      static_cast<Index>(heights.size()), [=](Index cell) { return ground[cell]; },
-      [=](Index cell) { return ground[cell] < spill[basin[cell]]; });
-  cells.sort();
-
-  // `rising_` holds each cell's hollow until the cells have been dealt out.
-  rising_ = {1, cells.size()};
-  for (std::size_t i = 0; i < cells.size(); ++i) rising_[i] = basins.of_cell[cells.number(i)];
+                 const FloodOptions& options)
+    : sizes_(options.sizes), layers_(hollows.all.size()) {
+  PondGroups groups = group_ponds(heights, basins, hollows, sizes_);
+  heights_ = {1, groups.cells.items.size()};
+  if (!sizes_.is_uniform()) rows_ = {1, heights_.size()};
+  rising_ = std::move(groups.cells.items);
   Climber climber(hollows);
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    rising_[i] = climber.holder(rising_[i], cells.height(i));
-    ++starts_[rising_[i] + 2];
-  }
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  heights_ = {1, cells.size()};
-  rows_ = {1, cells.size()};
-  const auto columns = static_cast<Index>(heights.columns());
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    const Index place = starts_[rising_[i] + 1]++;
-    heights_[place] = cells.height(i);
-    rows_[place] = cells.number(i) / columns;
-    layers_[rising_[i]].first_cell = std::min(layers_[rising_[i]].first_cell, cells.number(i));
-    rising_[i] = cells.number(i);
-  }
+  const std::vector<Index>& starts = groups.cells.starts;
+  for_each_row(
+      options.drainage.execution, starts.size() - 1, PondGroups::kCells, [&](std::size_t group) {
+        const std::span<const Index> members = groups.hollows.of(group);
+        deal(heights, basins, {rising_.data() + starts[group], rising_.data() + starts[group + 1]},
+             members, climber);
+        for (const Index index : members) measure(index, hollows.all[index], index < basins.pits);
+      });
+}
 
-  for (Index index = 0; index < hollows.all.size(); ++index) {
-    const Hollow& hollow = hollows.all[index];
-    // A culvert can leave a pit with no room at all.
-    if (index < basins.pits)
-      layers_[index].bottom =
-          starts_[index] < starts_[index + 1] ? heights_[starts_[index]] : hollow.spill;
-    Gauge gauge = empty(index);
-    raise(index, gauge, hollow.spill);
-    layers_[index].capacity = gauge.volume;
-    layers_[index].full_area = gauge.area;
-    if (hollow.parent == kNone) continue;
-    layers_[hollow.parent].bottom = hollow.spill;
-    layers_[hollow.parent].area_below += gauge.area;
+/// Sorts a group's part of `rising_`, and gives each of those cells to its hollow.
+template <class T>
+void Storage::deal(const Grid<T>& heights, const Basins& basins, std::span<Index> cells,
+                   std::span<const Index> members, Climber& climber) {
+  ByHeight<T> order(cells.size());
+  for (const Index cell : cells) order.add(cell, heights[cell]);
+  order.sort();
+  // A loop that only gathers lets its reads overlap.
+  Grid<Index> holders(1, cells.size());
+  for (Index i = 0; i < cells.size(); ++i) holders[i] = basins.of_cell[order.number(i)];
+  for (Index i = 0; i < cells.size(); ++i) holders[i] = climber.holder(holders[i], order.height(i));
+  for (const Index holder : holders) ++layers_[holder].end;
+  for (auto place = static_cast<Index>(cells.data() - rising_.data());
+       const Index index : members) {
+    Layer& layer = layers_[index];
+    layer.begin = place;
+    place += std::exchange(layer.end, layer.begin);
   }
+  const auto columns = static_cast<Index>(heights.columns());
+  for (Index i = 0; i < cells.size(); ++i) {
+    Layer& layer = layers_[holders[i]];
+    cells[i] = order.number(i);
+    if (!sizes_.is_uniform()) rows_[layer.end] = cells[i] / columns;
+    heights_[layer.end++] = order.height(i);
+    layer.first_cell = std::min(layer.first_cell, cells[i]);
+  }
+}
+
+/// After its children.
+void Storage::measure(Index index, const Hollow& hollow, bool is_pit) {
+  Layer& layer = layers_[index];
+  // A culvert can leave a pit with no room at all.
+  if (is_pit) layer.bottom = layer.begin < layer.end ? heights_[layer.begin] : hollow.spill;
+  Gauge gauge = empty(index);
+  raise(index, gauge, hollow.spill);
+  layer.capacity = gauge.volume;
+  layer.full_area = gauge.area;
+  if (hollow.parent == kNone) return;
+  layers_[hollow.parent].bottom = hollow.spill;
+  layers_[hollow.parent].area_below += gauge.area;
 }
 
 void Storage::raise(Index hollow, Gauge& gauge, double level) const {
   Gauge risen = gauge;
-  for (; risen.next < starts_[hollow + 1] && heights_[risen.next] < level; ++risen.next) {
+  for (; risen.next < layers_[hollow].end && heights_[risen.next] < level; ++risen.next) {
     risen.volume += risen.area * (heights_[risen.next] - risen.level);
     risen.level = heights_[risen.next];
-    risen.area += sizes_.area(rows_[risen.next]);
+    risen.area += area_at(risen.next);
   }
   gauge = {level, risen.area, risen.volume + risen.area * (level - risen.level), risen.next};
 }
 
 double Storage::level_holding(Index hollow, double volume) const {
   Gauge gauge = empty(hollow);
-  for (; gauge.next < starts_[hollow + 1]; ++gauge.next) {
+  for (; gauge.next < layers_[hollow].end; ++gauge.next) {
     const double up_to_next = gauge.volume + gauge.area * (heights_[gauge.next] - gauge.level);
     if (up_to_next > volume)
       return std::min(gauge.level + (volume - gauge.volume) / gauge.area, heights_[gauge.next]);
-    gauge = {heights_[gauge.next], gauge.area + sizes_.area(rows_[gauge.next]), up_to_next,
-             gauge.next};
+    gauge = {heights_[gauge.next], gauge.area + area_at(gauge.next), up_to_next, gauge.next};
   }
   return gauge.level + (volume - gauge.volume) / gauge.area;
 }
 
-template Storage::Storage(const Grid<float>&, const Basins&, const Hollows&,
-                          const std::vector<double>&, CellSizes);
-template Storage::Storage(const Grid<double>&, const Basins&, const Hollows&,
-                          const std::vector<double>&, CellSizes);
+template Storage::Storage(const Grid<float>&, const Basins&, const Hollows&, const FloodOptions&);
+template Storage::Storage(const Grid<double>&, const Basins&, const Hollows&, const FloodOptions&);
 
 }  // namespace mulbul::detail

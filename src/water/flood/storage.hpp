@@ -6,13 +6,14 @@
 
 namespace mulbul::detail {
 
+class Climber;
+
 /// What each hollow holds above its children. Volumes are units of height times square metres.
 class Storage {
  public:
-  /// `spills` is, for each basin, the level of its full pond; minus infinity for the rest.
   template <class T>
   Storage(const Grid<T>& heights, const Basins& basins, const Hollows& hollows,
-          const std::vector<double>& spills, CellSizes sizes);
+          const FloodOptions& options);
 
   /// A water level rising through one hollow.
   struct Gauge {
@@ -24,7 +25,7 @@ class Storage {
 
   /// With the hollow's children just full, and nothing above them.
   [[nodiscard]] Gauge empty(Index hollow) const {
-    return {layers_[hollow].bottom, layers_[hollow].area_below, 0, starts_[hollow]};
+    return {layers_[hollow].bottom, layers_[hollow].area_below, 0, layers_[hollow].begin};
   }
   void raise(Index hollow, Gauge& gauge, double level) const;
   [[nodiscard]] double level_holding(Index hollow, double volume) const;
@@ -33,7 +34,7 @@ class Storage {
   [[nodiscard]] double full_area(Index hollow) const { return layers_[hollow].full_area; }
   /// In row order, of those that it adds to its children's; `kNone` if there are none.
   [[nodiscard]] Index first_cell(Index hollow) const { return layers_[hollow].first_cell; }
-  /// The cells of all the ponds, from the lowest up.
+  /// The cells of all the ponds, each pond's from the lowest up.
   [[nodiscard]] std::span<const Index> rising() const { return {rising_.data(), rising_.size()}; }
 
  private:
@@ -43,19 +44,27 @@ class Storage {
     double full_area = 0;
     double capacity = 0;
     Index first_cell = kNone;
+    Index begin = 0, end = 0;  // in `heights_`
   };
 
+  template <class T>
+  void deal(const Grid<T>& heights, const Basins& basins, std::span<Index> cells,
+            std::span<const Index> members, Climber& climber);
+  void measure(Index index, const Hollow& hollow, bool is_pit);
+  [[nodiscard]] double area_at(Index place) const {
+    return sizes_.area(sizes_.is_uniform() ? 0 : rows_[place]);
+  }
+
   CellSizes sizes_;
-  std::vector<Layer> layers_;
+  LargeVector<Layer> layers_;
   Grid<Index> rising_;
   // The cells that each hollow adds to its children's, from the lowest up.
-  std::vector<Index> starts_;
   Grid<double> heights_;
-  Grid<Index> rows_;
+  Grid<Index> rows_;  // only where they differ in area
 };
 
-/// Finds the lowest hollow over a pit that spills above a height. The heights asked for must never
-/// fall, which lets it skip for good the hollows that it has climbed past.
+/// Finds the lowest hollow over a pit that spills above a height. The heights asked for in one pond
+/// must never fall, which lets it skip for good the hollows that it has climbed past.
 class Climber {
  public:
   explicit Climber(const Hollows& hollows);
@@ -72,7 +81,7 @@ class Climber {
 
  private:
   const Hollows& hollows_;
-  std::vector<Index> passed_;
+  LargeVector<Index> passed_;
 };
 
 }  // namespace mulbul::detail

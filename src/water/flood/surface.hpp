@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "mulbul/flood.hpp"
+#include "src/grid/large_vector.hpp"
 
 namespace mulbul::detail {
 
