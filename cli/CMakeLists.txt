@@ -28,7 +28,7 @@ if(GDAL_FOUND)
     maps/site.cpp
     maps/terrain.cpp
     maps/town.cpp)
-  target_link_libraries(mulbul_maps_program PRIVATE mulbul_cli mulbul_maps nlohmann_json::nlohmann_json)
+  target_link_libraries(mulbul_maps_program PRIVATE mulbul_cli mulbul_report nlohmann_json::nlohmann_json)
   set_target_properties(mulbul_maps_program PROPERTIES
     OUTPUT_NAME mulbul-maps RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/mulbul)
 endif()

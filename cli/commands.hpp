@@ -20,10 +20,10 @@ inline constexpr MapCommand kEscape{"escape",
                                     "Who gets out, by which way, and how late they can leave"};
 inline constexpr std::array kMapCommands{kFill, kFlood, kSpread, kEscape};
 
-void add_escape(CLI::App& app);
+void add_escape(CLI::App& app, const std::string& command_line);
 void add_fill(CLI::App& app);
 void add_fire(CLI::App& app);
-void add_flood(CLI::App& app);
+void add_flood(CLI::App& app, const std::string& command_line);
 void add_rain(CLI::App& app);
 void add_spread(CLI::App& app);
 

@@ -37,6 +37,7 @@ struct Arguments {
   std::string weight;
   std::vector<double> speeds;  // rising
   bool no_routes = false;
+  bool no_report = false;
   MapOptions map;
 };
 
@@ -134,6 +135,23 @@ void finish(const Site& site, const ByOutcome& areas, const People& people, cons
   job.finish(json, text);
 }
 
+std::vector<std::string> assumptions(const Site& site, const Exits& exits, const People& people) {
+  std::vector<std::string> lines{
+      "Everyone sets off at the same time, knows where the hazard will go, and takes the fastest "
+      "way that stays ahead of it. Nobody is slowed by crowds, smoke or water.",
+      "A way is safe if every part of it, the exit included, is reached before the hazard gets "
+      "there.",
+      fmt::format("The ground: {}{}.", site.describe(),
+                  site.ground().heights.size() > 0
+                      ? ", and slower or faster on slopes by Tobler's rule"
+                      : "")};
+  if (exits.has_edge()) lines.emplace_back("The edge of the map is an exit.");
+  if (!people.unplaced().empty())
+    lines.push_back(fmt::format("People who could not be placed are not counted: {}.",
+                                text::readable(people.heads_unplaced())));
+  return lines;
+}
+
 void run(const Arguments& arguments) {
   constexpr double kCellBytes = 34;
   constexpr double kSearchBytes = 16;
@@ -142,7 +160,7 @@ void run(const Arguments& arguments) {
   Job job(arguments.map);
   job.outputs().use_folder(arguments.folder,
                            {"walk_time.tif", "latest_departure.tif", "outcome.tif", "outcome.png",
-                            "speed_needed.tif", "people.csv", "routes.gpkg"});
+                            "speed_needed.tif", "people.csv", "routes.gpkg", "report.html"});
   const auto output = [&](const char* name) {
     return job.outputs().add(files::fs::path(arguments.folder) / name);
   };
@@ -181,13 +199,22 @@ void run(const Arguments& arguments) {
   gis::write_png(output("outcome.png"), draw::draw_outcome(site.shape(), site.ground(),
                                                            fields.latest_departure, delay, overlay)
                                             .canvas());
+  if (!arguments.no_report) {
+    const report::Subject subject =
+        job.subject(arguments.ground.is_open_ground() ? "open ground" : arguments.ground.name,
+                    site.frame(), site.ground().sizes, assumptions(site, exits, people));
+    files::write_file(
+        output("report.html"),
+        report::escape_page(subject, {scene, fields, delay, exits.names(), exits.marks(),
+                                      people.places(), people.households()}));
+  }
   finish(site, measure_areas(site.ground(), fields.latest_departure, delay), people, exits, delay,
          job);
 }
 
 }  // namespace
 
-void add_escape(CLI::App& app) {
+void add_escape(CLI::App& app, const std::string& command_line) {
   using text::Dimension;
   const auto arguments = std::make_shared<Arguments>();
   Arguments& a = *arguments;
@@ -203,6 +230,8 @@ void add_escape(CLI::App& app) {
       add_places(command, "--people", a.people, "Whose outcomes and routes to write");
   add_path(command, "--weight", "FIELD", a.weight, "Their field of head counts")->needs(people);
   command.add_flag("--no-routes", a.no_routes, "Do not write routes.gpkg");
+  command.add_flag("--no-report", a.no_report, "Do not write report.html");
+  a.map.command_line = command_line;
   add_value(command, "--speeds", "SPEED,...", "Also map the slowest of these that gets out",
             [&a](const std::string& list) { a.speeds = parse_speeds(list); });
   a.hazard.add_to(command);

@@ -11,6 +11,7 @@
 #include "cli/maps/pond_tables.hpp"
 #include "cli/maps/town.hpp"
 #include "io/draw/water_picture.hpp"
+#include "io/report/flood_report.hpp"
 #include "io/text/characters.hpp"
 #include "mulbul/error.hpp"
 
@@ -29,10 +30,11 @@ struct Arguments {
   std::string folder;
   std::vector<std::string> rains;
   std::optional<double> intensity;
-  std::optional<double> deeper_than;
+  std::optional<double> deeper_than = 0.1;
   std::optional<double> least_depth;
   std::optional<double> least_volume;
   Flow flow = Flow::steepest;
+  bool no_report = false;
   MapOptions map;
 };
 
@@ -83,13 +85,7 @@ Flood build_model(const Arguments& arguments, const Terrain& terrain, const Buil
 
 void draw_depths(const files::fs::path& path, const Terrain& terrain, const Grid<float>& depths,
                  const Buildings& buildings) {
-  const auto height = [&](Cell cell) {
-    return std::isnan(depths[cell])
-               ? NAN
-               : std::visit(
-                     [&](const auto& heights) { return heights[cell] * terrain.metres_per_step; },
-                     terrain.heights);
-  };
+  const auto height = [&](Cell cell) { return terrain.height_at(cell); };
   double deepest = 0;
   for (const double depth : depths) deepest = depth > deepest ? depth : deepest;
   const auto depth = [&](Cell cell) { return depths[cell]; };
@@ -131,11 +127,9 @@ void write_depths(const files::fs::path& folder, const Flood& flood, const Terra
                     });
 }
 
-void write_onsets(const Arguments& arguments, const Flood& flood, const gis::Frame& frame,
-                  Buildings& buildings, Job& job) {
-  const double deeper_than = arguments.deeper_than.value_or(0.1);
-  const Grid<double> onsets = flood.onset(deeper_than);
-  buildings.measure_onsets(onsets);
+void write_onsets(const Arguments& arguments, const Grid<double>& onsets, const gis::Frame& frame,
+                  Job& job) {
+  const double deeper_than = arguments.deeper_than.value();
   const auto write = [&](const char* name, const char* unit, std::string_view what, double factor) {
     const files::fs::path path = job.outputs().add(files::fs::path(arguments.folder) / name);
     const gis::Band band{
@@ -149,6 +143,52 @@ void write_onsets(const Arguments& arguments, const Flood& flood, const gis::Fra
   };
   write("onset.tif", "mm", "rainfall", 1000);
   if (arguments.intensity) write("arrival.tif", "s", "time", 1 / *arguments.intensity);
+}
+
+std::vector<std::string> assumptions(const Arguments& arguments, const Terrain& terrain) {
+  const TownArguments& town = arguments.town;
+  std::vector<std::string> lines{
+      "This is a screening study. It has no sewers and no speed of flow, so it shows where water "
+      "comes to rest, and not the streams on the way.",
+      fmt::format("The terrain has {} × {} cells, {} m across. Rain falls evenly on it, and runs "
+                  "at once {} to a hollow or off the map. A full hollow spills into the next.",
+                  terrain.frame.columns, terrain.frame.rows,
+                  text::readable(terrain.sizes.width(terrain.frame.rows / 2)),
+                  arguments.flow == Flow::steepest ? "down the steepest slope"
+                                                   : "by the lowest neighbouring cell"),
+      town.runoff.empty() ? "All of the rain runs off: none soaks in."
+                          : fmt::format("The share of the rain that runs off: {}.", town.runoff),
+      town.culverts.empty() ? "No culverts were given, so every embankment holds water back."
+                            : "The culverts pass any amount of water."};
+  if (!town.buildings.empty()) {
+    lines.push_back(
+        fmt::format("Buildings hold no water, and turn it aside. One is reached when the water "
+                    "beside it is deeper than {:g} cm.",
+                    arguments.deeper_than.value() * 100));
+  }
+  return lines;
+}
+
+void write_report(const Arguments& arguments, const Flood& flood, const Terrain& terrain,
+                  const std::vector<Rainfall>& rains, const Grid<double>& onsets,
+                  const PondTables& tables, const Buildings& buildings, Job& job) {
+  std::vector<double> metres(rains.size());
+  std::ranges::transform(rains, metres.begin(), &Rainfall::metres);
+  files::write_file(
+      job.outputs().add(files::fs::path(arguments.folder) / "report.html"),
+      report::flood_page(
+          job.subject(arguments.terrain.dem, terrain.frame, terrain.sizes,
+                      assumptions(arguments, terrain)),
+          {.flood = flood,
+           .height = [&](Cell cell) { return terrain.height_at(cell); },
+           .rains = metres,
+           .deeper_than = arguments.deeper_than.value(),
+           .onsets = onsets,
+           .listed_ponds = tables.ids(),
+           .roofs = buildings.cells(),
+           .buildings = buildings.places(),
+           .building_onsets = buildings.onsets(),
+           .beside = [&](const gis::Place& place) { return buildings.beside(place); }}));
 }
 
 void write_catchments(const files::fs::path& path, const Flood& flood, const gis::Frame& frame,
@@ -201,8 +241,9 @@ void run(const Arguments& arguments) {
   if (arguments.intensity == 0.0) throw InputError("--intensity: it must be above 0");
   const files::fs::path folder = arguments.folder;
   Job job(arguments.map);
-  job.outputs().use_folder(folder, {"depth.tif", "depth.png", "onset.tif", "arrival.tif",
-                                    "catchments.tif", "ponds.csv", "ponds.gpkg", "buildings.csv"});
+  job.outputs().use_folder(
+      folder, {"depth.tif", "depth.png", "onset.tif", "arrival.tif", "catchments.tif", "ponds.csv",
+               "ponds.gpkg", "buildings.csv", "report.html"});
   Terrain terrain =
       read_terrain(arguments.terrain, job, [](double height) { return kCellBytes + 2 * height; });
   Buildings buildings(arguments.town.buildings, terrain.frame, job);
@@ -218,20 +259,25 @@ void run(const Arguments& arguments) {
                     text::counted(courtyards, "pond")));
   }
   if (!rains.empty()) write_depths(folder, flood, terrain, rains, buildings, job);
-  terrain.heights = {};
-  write_onsets(arguments, flood, terrain.frame, buildings, job);
-  write_catchments(job.outputs().add(folder / "catchments.tif"), flood, terrain.frame, job);
   const PondTables tables(flood, terrain, rains, arguments.least_depth.value_or(0),
                           arguments.least_volume.value_or(0));
+  Grid<double> onsets = flood.onset(arguments.deeper_than.value());
+  buildings.measure_onsets(onsets);
+  write_onsets(arguments, onsets, terrain.frame, job);
+  if (!arguments.no_report)
+    write_report(arguments, flood, terrain, rains, onsets, tables, buildings, job);
+  onsets = {};
+  terrain.heights = {};
+  write_catchments(job.outputs().add(folder / "catchments.tif"), flood, terrain.frame, job);
   tables.write_table(job.outputs().add(folder / "ponds.csv"));
   tables.write_layers(job.outputs().add(folder / "ponds.gpkg"));
   if (!buildings.empty()) buildings.write_table(job.outputs().add(folder / "buildings.csv"));
-  finish(flood, tables.size(), rains, buildings, job);
+  finish(flood, tables.ids().size(), rains, buildings, job);
 }
 
 }  // namespace
 
-void add_flood(CLI::App& app) {
+void add_flood(CLI::App& app, const std::string& command_line) {
   using text::Dimension;
   const auto arguments = std::make_shared<Arguments>();
   Arguments& a = *arguments;
@@ -254,6 +300,8 @@ void add_flood(CLI::App& app) {
                "Leave shallower ponds out of the tables");
   add_quantity(command, "--min-volume", Dimension::volume, a.least_volume,
                "Leave smaller ponds out of the tables");
+  command.add_flag("--no-report", a.no_report, "Do not write report.html");
+  a.map.command_line = command_line;
   a.town.add_to(command);
   a.map.add_to(command);
   command.footer(std::string(kPlacesHelp) + kExamples);

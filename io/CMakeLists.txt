@@ -21,6 +21,7 @@ if(GDAL_FOUND)
   add_library(mulbul_maps STATIC
     draw/canvas.cpp
     draw/map_picture.cpp
+    draw/relief.cpp
     draw/travel_picture.cpp
     draw/water_picture.cpp
     files/litter.cpp
@@ -33,6 +34,7 @@ if(GDAL_FOUND)
     gis/frame.cpp
     gis/gdal.cpp
     gis/open.cpp
+    gis/pack.cpp
     gis/places.cpp
     gis/raster_file.cpp
     gis/raster_writer.cpp
@@ -42,4 +44,5 @@ if(GDAL_FOUND)
     gis/warp.cpp)
   target_include_directories(mulbul_maps PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(mulbul_maps PUBLIC mulbul::text PRIVATE fmt::fmt GDAL::GDAL)
+  add_subdirectory(report)
 endif()

@@ -82,6 +82,14 @@ RC_GTEST_PROP(Flood, EveryDropIsAccountedFor, ()) {
   RC_ASSERT(std::abs(balance.loss + balance.stored + balance.outflow - fallen) <= 1e-9 * fallen);
   RC_ASSERT(std::abs(balance.rain - fallen) <= 1e-9 * fallen);
   RC_ASSERT(standing[0] == 0.0);
+  const std::vector<Cell> cells = twin::all_cells(depths);
+  const std::vector<float> sampled = flood.depth(random.rain, cells);
+  RC_ASSERT(std::memcmp(sampled.data(), depths.data(), sizeof(float) * depths.size()) == 0);
+  const Grid<float> endless = flood.depth(1e9);
+  for (const Pond& pond : flood.ponds()) {
+    if (std::isfinite(pond.full_at))
+      RC_ASSERT(endless[pond.deepest_point] == static_cast<float>(pond.deepest));
+  }
   for (std::size_t i = 0; i < flood.ponds().size(); ++i) {
     RC_ASSERT(std::abs(standing[i + 1] - balance.ponds[i].volume) <=
               1e-6 * balance.ponds[i].volume + 1e-12);

@@ -12,6 +12,7 @@ namespace mulbul::cli {
 void Job::note(std::string_view message) {
   bar_.clear();
   options_.common.note(message);
+  notes_.emplace_back(message);
 }
 
 Execution Job::execution(std::string stage) {
@@ -48,6 +49,17 @@ gis::Places Job::read_places(const std::vector<std::string>& arguments, const gi
 
 CellSizes Job::cell_sizes(const gis::Frame& frame, std::string_view name) {
   return options_.cell_sizes ? *options_.cell_sizes : gis::cell_sizes(frame, name, notes());
+}
+
+report::Subject Job::subject(const std::string& name, const gis::Frame& frame,
+                             const CellSizes& sizes, std::vector<std::string> assumptions) const {
+  constexpr std::size_t kMostNotes = 30;
+  for (std::size_t i = 0; i < std::min(notes_.size(), kMostNotes); ++i)
+    assumptions.push_back(fmt::format("Note: {}.", notes_[i]));
+  if (notes_.size() > kMostNotes)
+    assumptions.push_back(fmt::format("And {} more notes.", notes_.size() - kMostNotes));
+  return {files::fs::path(name).filename(), frame, sizes, options_.command_line,
+          std::move(assumptions)};
 }
 
 void Job::finish(const Json& json, std::string_view text) {

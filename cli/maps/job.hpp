@@ -9,6 +9,7 @@
 #include "io/files/outputs.hpp"
 #include "io/gis/places.hpp"
 #include "io/gis/raster_file.hpp"
+#include "io/report/subject.hpp"
 #include "mulbul/execution.hpp"
 
 namespace mulbul::cli {
@@ -48,6 +49,11 @@ class Job {
   /// From --cell-size, or else the frame.
   CellSizes cell_sizes(const gis::Frame& frame, std::string_view name);
 
+  /// For a report on the map called `name`. The notes so far follow the `assumptions`.
+  [[nodiscard]] report::Subject subject(const std::string& name, const gis::Frame& frame,
+                                        const CellSizes& sizes,
+                                        std::vector<std::string> assumptions) const;
+
   /// Puts the outputs in place, then prints the summary in one of its forms.
   void finish(const Json& json, std::string_view text);
 
@@ -55,6 +61,7 @@ class Job {
   const MapOptions& options_;
   ProgressBar bar_;
   files::Outputs outputs_;
+  std::vector<std::string> notes_;
 };
 
 inline draw::MapShape shape_of(const gis::Frame& frame, const CellSizes& sizes) {

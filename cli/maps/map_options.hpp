@@ -22,6 +22,7 @@ struct MapOptions {
   int band = 0;
   gis::Compression compression = gis::Compression::deflate;
   bool overwrite = false;
+  std::string command_line;  ///< For the report.
 
   void add_to(CLI::App& command);
 };

@@ -109,6 +109,17 @@ void People::write_routes(const files::fs::path& path, const gis::Frame& frame,
   writer.close();
 }
 
+std::vector<report::Household> People::households() const {
+  std::vector<report::Household> placed;
+  for (std::size_t i = 0; i < people_.size(); ++i) {
+    const Person& person = people_[i];
+    if (person.start)
+      placed.push_back(
+          {i, *person.start, person.heads, person.route ? &*person.route : nullptr, person.exit});
+  }
+  return placed;
+}
+
 void People::add_to(draw::Overlay& overlay) const {
   for (const Person& person : people_) {
     if (person.start) overlay.people.push_back(*person.start);

@@ -9,6 +9,7 @@
 #include "cli/maps/exits.hpp"
 #include "cli/maps/records.hpp"
 #include "io/draw/travel_picture.hpp"
+#include "io/report/escape_report.hpp"
 #include "mulbul/escape.hpp"
 
 namespace mulbul::cli {
@@ -29,6 +30,7 @@ class People {
   [[nodiscard]] bool empty() const { return people_.empty(); }
   [[nodiscard]] const std::vector<std::string>& unplaced() const { return placed_.unplaced; }
 
+  [[nodiscard]] const gis::Places& places() const { return placed_.given; }
   [[nodiscard]] double heads_unplaced() const;
 
   /// Without `keep_routes`, a route keeps only its last cell.
@@ -41,6 +43,7 @@ class People {
   void write_table(const files::fs::path& path, const Exits& exits) const;
   void write_routes(const files::fs::path& path, const gis::Frame& frame, const Exits& exits) const;
   void add_to(draw::Overlay& overlay) const;
+  [[nodiscard]] std::vector<report::Household> households() const;
 
  private:
   struct Person {

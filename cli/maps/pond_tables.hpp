@@ -23,7 +23,7 @@ class PondTables {
   PondTables(const Flood& flood, const Terrain& terrain, const std::vector<Rainfall>& rains,
              double least_depth, double least_volume);
 
-  [[nodiscard]] std::size_t size() const { return listed_.size(); }
+  [[nodiscard]] const std::vector<std::size_t>& ids() const { return listed_; }
   void write_table(const files::fs::path& path) const;
   /// Outlines, spill points, and the points where water leaves the map.
   void write_layers(const files::fs::path& path) const;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "io/files/memory.hpp"
 #include "io/text/characters.hpp"
 #include "mulbul/error.hpp"
@@ -47,6 +49,12 @@ void TerrainArguments::add_to(CLI::App& command) {
              "Nodata inside the terrain drains (default) or is a wall",
              [this](std::size_t choice) { holes = static_cast<Holes>(choice); });
   add_places(command, "--outlets", outlets, "More places where water leaves");
+}
+
+double Terrain::height_at(Cell cell) const {
+  if (drainage.nodata[cell]) return NAN;
+  return std::visit(
+      [&](const auto& stored) { return stored[cell] * metres_per_step + metres_at_zero; }, heights);
 }
 
 Terrain read_terrain(const TerrainArguments& arguments, Job& job,

@@ -32,6 +32,9 @@ struct Terrain {
   CellSizes sizes;
   gis::AnyGrid heights;  ///< As stored.
   FillOptions drainage;
+
+  /// In metres; NaN for nodata.
+  [[nodiscard]] double height_at(Cell cell) const;
 };
 
 /// `bytes_needed` gives the memory that the command needs for each cell, from the size of a height.

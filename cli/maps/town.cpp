@@ -131,32 +131,35 @@ Buildings::Buildings(const std::vector<std::string>& arguments, const gis::Frame
   gis::report_outside(places_, frame, job.notes());
 }
 
-template <class T, class Pick>
-double Buildings::worst(const gis::Place& place, const Grid<T>& values, const Pick& pick) const {
-  double found = NAN;
+std::vector<Cell> Buildings::beside(const gis::Place& place) const {
+  std::vector<Cell> cells;
   place.for_each_cell([&](Cell cell) {
+    // One cell of its own stands for a building that others close in.
+    if (cells.empty()) cells.push_back(cell);
     for (const detail::Direction way : detail::kDirections) {
-      if (way.among(neighbours_) && detail::contains(values, way.from(cell)))
-        found = pick(found, values[way.from(cell)]);
+      const Cell next = way.from(cell);
+      if (way.among(neighbours_) && detail::contains(cells_, next) && !cells_[next])
+        cells.push_back(next);
     }
   });
-  return found;
+  return cells;
 }
 
 void Buildings::measure_depths(const Grid<float>& depths, const std::string& rain_name) {
   columns_.push_back({"depth_m_" + rain_name, kReal});
   for (std::size_t i = 0; i < depths_.size(); ++i) {
-    const double deepest =
-        worst(places_.places[i], depths, [](double a, double b) { return std::fmax(a, b); });
+    float deepest = NAN;
+    for (const Cell cell : beside(places_.places[i])) deepest = std::fmax(deepest, depths[cell]);
     // As many digits as the raster has, and not those of its float in binary.
-    depths_[i].emplace_back(
-        text::to_number(fmt::format("{}", static_cast<float>(deepest))).value_or(NAN));
+    depths_[i].emplace_back(text::to_number(fmt::format("{}", deepest)).value_or(NAN));
   }
 }
 
 void Buildings::measure_onsets(const Grid<double>& onsets) {
-  for (const gis::Place& place : places_.places)
-    onsets_.push_back(worst(place, onsets, [](double a, double b) { return std::fmin(a, b); }));
+  for (const gis::Place& place : places_.places) {
+    double& first = onsets_.emplace_back(NAN);
+    for (const Cell cell : beside(place)) first = std::fmin(first, onsets[cell]);
+  }
 }
 
 std::size_t Buildings::count_reached(double rain) const {

@@ -26,6 +26,12 @@ class Buildings {
   [[nodiscard]] bool empty() const { return places_.places.empty(); }
   [[nodiscard]] const BitGrid& cells() const { return cells_; }
 
+  [[nodiscard]] const gis::Places& places() const { return places_; }
+  /// NaN for one that is off the map.
+  [[nodiscard]] const std::vector<double>& onsets() const { return onsets_; }
+  /// The cells next to a footprint, some more than once.
+  [[nodiscard]] std::vector<Cell> beside(const gis::Place& place) const;
+
   /// Once for each rain, in order.
   void measure_depths(const Grid<float>& depths, const std::string& rain_name);
   void measure_onsets(const Grid<double>& onsets);
@@ -34,10 +40,6 @@ class Buildings {
   void write_table(const files::fs::path& path) const;
 
  private:
-  /// Over the footprint and the cells next to it; NaN if it is off the map.
-  template <class T, class Pick>
-  double worst(const gis::Place& place, const Grid<T>& values, const Pick& pick) const;
-
   gis::Places places_;
   BitGrid cells_;
   Neighbours neighbours_;

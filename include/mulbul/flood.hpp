@@ -34,6 +34,7 @@ struct Pond {
   double area = 0;
   double capacity = 0;
   double deepest = 0;
+  Cell deepest_point;
   double spill_height = 0;
   Cell spill_point;
   double catchment = 0;           ///< The area that drains to it directly.
@@ -79,6 +80,8 @@ class Flood {
 
   /// Metres of water after `rain` metres; NaN for nodata.
   [[nodiscard]] Grid<float> depth(double rain) const;
+  /// The same at a few cells. Throws `InputError` for one that is off the terrain.
+  [[nodiscard]] std::vector<float> depth(double rain, std::span<const Cell> cells) const;
   [[nodiscard]] WaterBalance balance(double rain) const;
 
   /// The rainfall past which each cell's water is deeper than `deeper_than`; infinite if never.

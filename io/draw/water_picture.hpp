@@ -1,16 +1,11 @@
 #pragma once
 
-#include <functional>
-
-#include "io/draw/map_picture.hpp"
+#include "io/draw/relief.hpp"
 #include "mulbul/bit_grid.hpp"
 
 namespace mulbul::draw {
 
-/// A value in metres for each cell; NaN for nodata.
-using Field = std::function<double(Cell)>;
-
-/// Water in blues, on relief lit from the north-west.
+/// Water in blues, on relief.
 MapPicture draw_water(const MapShape& shape, const Field& height, const Field& depth,
                       double deepest, const BitGrid* buildings = nullptr);
 

@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "mulbul/error.hpp"
+#include "src/grid/directions.hpp"
 #include "src/grid/workers.hpp"
 #include "src/water/flood/ponds.hpp"
 
@@ -99,6 +100,10 @@ struct Flood::Model {
 
 namespace {
 
+float depth_under(double level, double height, double unit) {
+  return static_cast<float>((std::max(height, level) - height) * unit);
+}
+
 void check_length(double metres, const char* what) {
   if (!(metres >= 0) || std::isinf(metres))
     throw InputError(fmt::format("the {} must be 0 or more, not {}", what, metres));
@@ -117,8 +122,24 @@ Grid<float> Flood::depth(double rain) const {
   const detail::LargeVector<double> levels = model_->levels_at(rain / model_->height_unit);
   return model_->map_cells<float>(
       [levels = levels.data(), unit = model_->height_unit](Index basin, double height) {
-        return static_cast<float>((std::max(height, levels[basin]) - height) * unit);
+        return depth_under(levels[basin], height, unit);
       });
+}
+
+std::vector<float> Flood::depth(double rain, std::span<const Cell> cells) const {
+  check_length(rain, "rain");
+  const Model& model = *model_;
+  const detail::LargeVector<double> levels = model.levels_at(rain / model.height_unit);
+  std::vector<float> depths(cells.size());
+  std::visit(
+      [&](const auto& heights) {
+        std::ranges::transform(cells, depths.begin(), [&](Cell cell) {
+          if (!detail::contains(heights, cell)) throw InputError("a cell is off the terrain");
+          return depth_under(levels[model.basins.of_cell[cell]], heights[cell], model.height_unit);
+        });
+      },
+      model.heights);
+  return depths;
 }
 
 WaterBalance Flood::balance(double rain) const {

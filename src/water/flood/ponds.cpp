@@ -46,6 +46,7 @@ Ponds::Ponds(const Grid<T>& heights, const Basins& basins, const Hollows& hollow
     below_[places[root]] = below;
     table_[places[root]] = {
         .area = storage.full_area(hollow),
+        .deepest_point = {},
         .spill_height = spill * height_unit,
         .spill_point = heights.view().cell_at(heights[near] > heights[far] ? near : far),
         .spills_into = id_at(below),
@@ -65,9 +66,14 @@ Ponds::Ponds(const Grid<T>& heights, const Basins& basins, const Hollows& hollow
     if (!is_pond(roots[hollow])) continue;
     Pond& pond = table_[places[roots[hollow]]];
     pond.capacity += storage.capacity(hollow) * height_unit;
-    pond.deepest =
-        std::max(pond.deepest,
-                 (hollows.roots[roots[hollow]].spill - storage.empty(hollow).level) * height_unit);
+  }
+  // Of a pond's cells, the lowest comes first.
+  for (const Index cell : storage.rising()) {
+    const Index pit = basins.of_cell[cell];
+    Pond& pond = table_[place_of(pit)];
+    if (pond.deepest > 0) continue;
+    pond.deepest = (hollows.brim(pit) - heights[cell]) * height_unit;
+    pond.deepest_point = heights.view().cell_at(cell);
   }
 }
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "io/gis/places.hpp"
+#include "io/report/subject.hpp"
+#include "mulbul/escape.hpp"
+
+namespace mulbul::report {
+
+/// People at one place.
+struct Household {
+  std::size_t number;  ///< Among the places given, from 0.
+  Cell start;
+  double heads;
+  const Route* route;  ///< Null if there is none; it may hold only its last cell.
+  std::size_t exit;    ///< Where the route ends.
+};
+
+struct EscapeStudy {
+  const Scene& scene;
+  const Escape& fields;
+  double delay;
+  std::span<const std::string> exit_names;
+  std::span<const Cell> exit_marks;  ///< For the first of the names.
+  const gis::Places& places;
+  std::vector<Household> people;
+};
+
+std::string escape_page(const Subject& subject, const EscapeStudy& study);
+
+}  // namespace mulbul::report

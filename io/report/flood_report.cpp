@@ -1,0 +1,174 @@
+#include "io/report/flood_report.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "io/report/page.hpp"
+
+namespace mulbul::report {
+namespace {
+
+constexpr std::size_t kMostRows = 2000;
+
+/// In metres: about forty, to half as much again as the heaviest rain.
+std::vector<double> rain_stops(const std::vector<double>& rains) {
+  constexpr double kSteps = 40;
+  const double heaviest = rains.empty() ? 0 : std::ranges::max(rains);
+  const double least = (heaviest > 0 ? std::clamp(1.5 * heaviest, 1e-6, 1e6) : 0.2) / kSteps;
+  double step = std::pow(10, std::floor(std::log10(least)));
+  for (const double factor : {2.0, 1.25, 2.0, 2.0}) step *= step < least * (1 - 1e-9) ? factor : 1;
+  return slider_stops(step, step * (kSteps - 0.5), rains);
+}
+
+/// For each stop, the sum of the weights whose onset it has passed.
+class Tally {
+ public:
+  explicit Tally(std::span<const double> stops) : stops_(stops), sums_(stops.size() + 1) {}
+
+  void add(double onset, double weight) {
+    if (onset < stops_.back())
+      sums_[std::ranges::upper_bound(stops_, onset) - stops_.begin()] += weight;
+  }
+  [[nodiscard]] std::vector<double> totals() const {
+    std::vector<double> totals(stops_.size());
+    std::partial_sum(sums_.begin(), sums_.end() - 1, totals.begin());
+    return totals;
+  }
+
+ private:
+  std::span<const double> stops_;
+  std::vector<double> sums_;
+};
+
+std::vector<double> deep_areas(const Subject& subject, const FloodStudy& study,
+                               std::span<const double> stops) {
+  Tally areas(stops);
+  for (std::size_t row = 0; row < study.onsets.rows(); ++row) {
+    for (const double onset : study.onsets.row(row)) areas.add(onset, subject.sizes.area(row));
+  }
+  return areas.totals();
+}
+
+/// The balance at each stop, and the largest ponds.
+void add_water(const FloodStudy& study, std::span<const double> stops, Json& facts) {
+  const auto pond = [&](std::size_t id) -> const Pond& { return study.flood.ponds()[id - 1]; };
+  std::vector<std::size_t> ids(std::min(kMostRows, study.listed_ponds.size()));
+  const auto larger = [&](std::size_t a, std::size_t b) {
+    return pond(a).capacity > pond(b).capacity;
+  };
+  std::partial_sort_copy(study.listed_ponds.begin(), study.listed_ponds.end(), ids.begin(),
+                         ids.end(), larger);
+  Json rows = Json::array();
+  for (const std::size_t id : ids) {
+    rows.push_back({{"id", std::to_string(id)},
+                    {"cell", to_json(pond(id).deepest_point)},
+                    {"across", shortened(std::sqrt(pond(id).area))},
+                    {"area", shortened(pond(id).area)},
+                    {"capacity", shortened(pond(id).capacity)},
+                    {"deepest", shortened(pond(id).deepest)},
+                    {"full_at", shortened(pond(id).full_at * 1000)}});
+  }
+  for (const double rain : stops) {
+    const WaterBalance water = study.flood.balance(rain);
+    facts["stops"].push_back(rain * 1000);
+    facts["fallen"].push_back(water.rain);
+    facts["loss"].push_back(water.loss);
+    facts["stored"].push_back(water.stored);
+    facts["outflow"].push_back(water.outflow);
+    for (std::size_t i = 0; i < ids.size(); ++i)
+      rows[i]["volumes"].push_back(shortened(water.ponds[ids[i] - 1].volume));
+  }
+  facts["ponds"] = {{"count", study.listed_ponds.size()}, {"rows", std::move(rows)}};
+}
+
+/// Those on the map that are reached first.
+Json list_buildings(const FloodStudy& study, std::span<const double> stops) {
+  const std::span<const double> onsets = study.building_onsets;
+  Tally reached(stops);
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < onsets.size(); ++i) {
+    reached.add(onsets[i], 1);
+    if (!std::isnan(onsets[i])) order.push_back(i);
+  }
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return onsets[i]; });
+  order.resize(std::min(order.size(), kMostRows));
+
+  Json rows = Json::array();
+  std::vector<Cell> cells;
+  std::vector<std::ptrdiff_t> starts{0};
+  for (const std::size_t i : order) {
+    const gis::Place& place = study.buildings.places[i];
+    const detail::Run run = place.runs[place.runs.size() / 2];
+    rows.push_back({{"number", std::to_string(i + 1)},
+                    {"fields", own_fields(place.fields)},
+                    {"cell", to_json({run.row, (run.begin + run.end - 1) / 2})},
+                    {"onset", onsets[i] * 1000}});
+    std::ranges::copy(study.beside(place), std::back_inserter(cells));
+    starts.push_back(std::ssize(cells));
+  }
+  for (std::size_t stop = 0; stop < stops.size() && !order.empty(); ++stop) {
+    const std::vector<float> depths = study.flood.depth(stops[stop], cells);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      rows[i]["depths"].push_back(
+          shortened(std::accumulate(depths.begin() + starts[i], depths.begin() + starts[i + 1],
+                                    0.0F, [](float a, float b) { return std::fmax(a, b); })));
+    }
+  }
+  return {{"count", onsets.size()},
+          {"reached", reached.totals()},
+          {"columns", own_fields(study.buildings.columns)},
+          {"rows", std::move(rows)}};
+}
+
+bool paint(const Subject& subject, const FloodStudy& study, std::span<const double> stops,
+           Picture& picture) {
+  enum Kind : std::uint8_t { kNodata, kGround, kWet, kBuilding };
+  constexpr std::size_t kMostDepths = 24'000'000;  // which a phone can still hold
+  const std::vector<float> deepest = study.flood.depth(stops.back(), picture.cells);
+  std::vector<Cell> wet;
+  for (std::size_t i = 0; i < deepest.size(); ++i) {
+    if (deepest[i] > 0 && !study.roofs[picture.cells[i]]) wet.push_back(picture.cells[i]);
+  }
+  if (wet.size() * stops.size() > kMostDepths) return false;
+
+  const draw::Relief relief(subject.shape(), study.height, (picture.step + 1) / 2);
+  picture.fill("kind", [&, i = std::size_t{0}](Cell cell) mutable {
+    const float depth = deepest[i++];
+    if (std::isnan(depth)) return kNodata;
+    if (study.roofs[cell]) return kBuilding;
+    return depth > 0 ? kWet : kGround;
+  });
+  picture.fill("shade",
+               [&](Cell cell) { return 4 * std::round(63 * std::max(0.0, relief.light(cell))); });
+  picture.fill("height", [&](Cell cell) { return 100 * study.height(cell); });
+  picture.fill("onset", [&](Cell cell) { return 1e4 * study.onsets[cell]; });
+
+  // All of a pond rises alike from one stop to the next, which packs well.
+  Layer& rise = picture.layers["rise"];
+  std::vector<double> millimetres(wet.size());
+  for (const double rain : stops) {
+    const std::vector<float> depths = study.flood.depth(rain, wet);
+    for (std::size_t i = 0; i < wet.size(); ++i) {
+      const double now = depths[i] > 0 ? std::max(1.0, std::rint(1000.0 * depths[i])) : 0;
+      rise.add(now - std::exchange(millimetres[i], now));
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string flood_page(const Subject& subject, const FloodStudy& study) {
+  const std::vector<double> stops = rain_stops(study.rains);
+  Json facts{{"kind", "flood"},
+             {"start", study.rains.empty() ? stops.size() / 4
+                                           : stops_before(stops, std::ranges::max(study.rains))},
+             {"deeper_than", study.deeper_than},
+             {"deep_area", deep_areas(subject, study, stops)},
+             {"buildings", list_buildings(study, stops)}};
+  add_water(study, stops, facts);
+  return make_page(subject, std::move(facts),
+                   [&](Picture& picture) { return paint(subject, study, stops, picture); });
+}
+
+}  // namespace mulbul::report

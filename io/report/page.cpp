@@ -1,0 +1,116 @@
+#include "io/report/page.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "io/gis/pack.hpp"
+#include "io/text/characters.hpp"
+
+namespace mulbul::report {
+
+const char* page_source();  // made by embed.cmake
+
+namespace {
+
+Picture sample(const gis::Frame& frame, std::size_t step) {
+  const auto middle = [&](std::size_t first, std::size_t count) {
+    return std::min(first + step / 2, count - 1);
+  };
+  Picture picture{step, {}};
+  for (std::size_t row = 0; row < frame.rows; row += step) {
+    for (std::size_t column = 0; column < frame.columns; column += step)
+      picture.cells.push_back({middle(row, frame.rows), middle(column, frame.columns)});
+  }
+  return picture;
+}
+
+std::size_t least_step(const gis::Frame& frame) {
+  constexpr double kMostPixels = 1.5e6;
+  constexpr double kMostSide = 8192;  // of a canvas, in any browser
+  const auto rows = static_cast<double>(frame.rows);
+  const auto columns = static_cast<double>(frame.columns);
+  return static_cast<std::size_t>(std::ceil(
+      std::max(std::sqrt(rows * columns / kMostPixels), std::max(rows, columns) / kMostSide)));
+}
+
+/// As base64, nothing from a user's file can be read as markup.
+std::string data_element(std::string_view name, std::string_view bytes) {
+  return fmt::format("<script type=\"application/octet-stream\" id=\"data-{}\">{}</script>\n", name,
+                     gis::pack(bytes));
+}
+
+}  // namespace
+
+void Layer::add(double value) {
+  constexpr double kNone = -(1 << 29);  // so that any difference fits
+  const auto whole = static_cast<std::int32_t>(
+      std::isfinite(value) ? std::lrint(std::clamp(value, kNone + 1, -kNone)) : std::lrint(kNone));
+  const std::int32_t change = whole - std::exchange(last_, whole);
+  auto folded = static_cast<std::uint32_t>(change) << 1U ^ static_cast<std::uint32_t>(change >> 31);
+  for (; folded >= 128; folded >>= 7U) bytes_ += static_cast<char>(folded | 128U);
+  bytes_ += static_cast<char>(folded);
+  ++size_;
+}
+
+std::string make_page(const Subject& subject, Json facts,
+                      const std::function<bool(Picture&)>& paint) {
+  constexpr std::size_t kMostBytes = 10'000'000;
+  constexpr std::string_view kSlot = "<!-- data -->\n";
+  const gis::Frame& frame = subject.frame;
+  facts["subject"] = subject.name;
+  facts["command"] = subject.command_line;
+  facts["assumptions"] = subject.assumptions;
+  facts["grid"] = {{"rows", frame.rows},
+                   {"columns", frame.columns},
+                   {"cell_width", subject.sizes.width(frame.rows / 2)},
+                   {"cell_height", subject.sizes.height(frame.rows / 2)},
+                   {"south_up", frame.is_south_up()},
+                   {"transform", frame.transform ? Json(*frame.transform) : Json()}};
+  for (std::size_t step = least_step(frame);; step += (step + 2) / 3) {
+    Picture picture = sample(frame, step);
+    if (!paint(picture)) continue;
+    facts["grid"]["step"] = step;
+    std::string data;
+    for (const auto& [name, layer] : picture.layers) {
+      facts["layers"][name] = layer.size();
+      data += data_element(name, layer.bytes());
+    }
+    data += data_element("facts", facts.dump(-1, ' ', false, Json::error_handler_t::replace));
+    std::string page = page_source();
+    page.replace(page.find(kSlot), kSlot.size(), data);
+    if (page.size() <= kMostBytes || picture.cells.size() == 1) return page;
+  }
+}
+
+Json own_fields(const text::Fields& fields) {
+  constexpr std::size_t kMostFields = 4;
+  constexpr std::size_t kMostBytes = 100;
+  Json shown = Json::array();
+  for (const std::string& field : std::span(fields).first(std::min(fields.size(), kMostFields))) {
+    std::string start = field.substr(0, kMostBytes);
+    if (start.size() < field.size())
+      start = start.substr(0, start.size() - text::find_not_utf8(start).size()) + "…";
+    shown.push_back(start);
+  }
+  return shown;
+}
+
+double shortened(double value) {
+  return std::abs(value) < 1e5 ? text::to_number(fmt::format("{:.6g}", value)).value_or(value)
+                               : std::round(value);
+}
+
+std::vector<double> slider_stops(double step, double last, std::span<const double> extra) {
+  std::vector<double> stops(extra.begin(), extra.end());
+  for (int count = 0; count < 2 || (count - 1) * step < last; ++count) {
+    const double stop = count * step;
+    if (std::ranges::none_of(extra,
+                             [&](double given) { return std::abs(given - stop) < 1e-6 * step; }))
+      stops.push_back(stop);
+  }
+  std::ranges::sort(stops);
+  return stops;
+}
+
+}  // namespace mulbul::report

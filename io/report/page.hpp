@@ -1,0 +1,70 @@
+// What both reports are made of: facts as JSON, and layers with a number for each pixel.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/gis/places.hpp"
+#include "io/report/subject.hpp"
+
+namespace mulbul::report {
+
+using Json = nlohmann::json;
+
+/// Whole numbers, each kept as its difference from the last in as few bytes as it needs.
+class Layer {
+ public:
+  /// Rounds. What is not finite becomes "none".
+  void add(double value);
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+  std::size_t size_ = 0;
+  std::int32_t last_ = 0;
+};
+
+/// A pixel stands for `step` by `step` cells, and shows one of them.
+struct Picture {
+  std::size_t step = 1;
+  std::vector<Cell> cells;  ///< For each pixel, in row order; at first the middle one.
+  std::map<std::string, Layer> layers{};
+
+  /// Makes a layer of `value(cell)`.
+  template <class Value>
+  void fill(const std::string& name, Value value) {
+    Layer& layer = layers[name];
+    for (const Cell cell : cells) layer.add(value(cell));
+  }
+};
+
+/// The whole page, with the finest picture that keeps it small enough to mail. `paint` fills the
+/// layers, or returns false to be given a coarser picture.
+std::string make_page(const Subject& subject, Json facts,
+                      const std::function<bool(Picture&)>& paint);
+
+/// As the page takes a place: column, then row.
+inline Json to_json(Cell cell) { return {cell.column, cell.row}; }
+
+/// A user's first few fields or their names, cut to what a table can show.
+Json own_fields(const text::Fields& fields);
+
+/// Six digits are more than the page shows, and keep it small.
+double shortened(double value);
+
+/// The multiples of `step` from 0 until they reach `last`, with
+/// `extra` among them.
+std::vector<double> slider_stops(double step, double last, std::span<const double> extra);
+
+/// How many of the stops are before `value`.
+inline std::size_t stops_before(std::span<const double> stops, double value) {
+  return static_cast<std::size_t>(std::ranges::lower_bound(stops, value) - stops.begin());
+}
+
+}  // namespace mulbul::report

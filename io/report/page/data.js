@@ -1,0 +1,34 @@
+// Reads what page.cpp packed.
+
+/** What a layer holds where it has no value. */
+const NONE = -(2 ** 29);
+
+async function unpack(name) {
+  const text = atob(document.getElementById(`data-${name}`).textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; ++i) bytes[i] = text.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
+}
+
+async function readLayer(name, count) {
+  const bytes = new Uint8Array(await (await unpack(name)).arrayBuffer());
+  const values = new Int32Array(count);
+  for (let i = 0, at = 0, value = 0; i < count; ++i) {
+    let folded = 0;
+    for (let shift = 0, byte = 128; byte >= 128; shift += 7) {
+      byte = bytes[at++];
+      folded |= (byte & 127) << shift;
+    }
+    value += (folded >>> 1) ^ -(folded & 1);
+    values[i] = value;
+  }
+  return values;
+}
+
+async function readData() {
+  const facts = await (await unpack("facts")).json();
+  const layers = await Promise.all(
+    Object.entries(facts.layers).map(async ([name, count]) => [name, await readLayer(name, count)]),
+  );
+  return [facts, Object.fromEntries(layers)];
+}

@@ -1,0 +1,52 @@
+// Ties a scene to the slider.
+
+function showText(facts, scene) {
+  document.title = byId("title").textContent = `${scene.title}: ${facts.subject}`;
+  byId("lead").textContent = scene.lead;
+  byId("slider-name").textContent = scene.slider.name;
+  byId("command").textContent = facts.command;
+  byId("assumptions").append(...facts.assumptions.map((line) => element("li", {}, line)));
+  for (const { name, colour, shape = "" } of scene.legend) {
+    const key = element("i", { className: shape, hidden: !colour, style: `background: ${colour}` });
+    byId("legend").append(element("li", {}, key, name));
+  }
+  const { step } = facts.grid;
+  byId("coarse").hidden = step === 1;
+  byId("coarse").textContent = `The picture is coarser than the data: it shows one cell of every ${step} × ${step}. The figures, the curve and the tables are exact.`;
+}
+
+async function start() {
+  const [facts, layers] = await readData();
+  const scene = { flood: floodScene, escape: escapeScene }[facts.kind](facts, layers);
+  const slider = Object.assign(byId("slider"), { max: facts.stops.length - 1, value: facts.start });
+  showText(facts, scene);
+  document.querySelector("main").hidden = false;
+
+  const map = new MapView(facts.grid, {
+    overlay: (pen) => scene.overlay(pen, slider.valueAsNumber),
+    describe: (at) => scene.describe(at, slider.valueAsNumber),
+  });
+  const followers = [
+    drawChart(scene.chart, (stop) => {
+      slider.value = stop;
+      slider.oninput();
+    }),
+    ...scene.tables.map((table) => drawTable(table, (cell, metres) => map.visit(cell, metres))),
+  ];
+  slider.oninput = () => {
+    const stop = slider.valueAsNumber;
+    byId("slider-value").value = scene.slider.show(stop);
+    slider.setAttribute("aria-valuetext", scene.slider.show(stop));
+    byId("figures").replaceChildren(...scene.figures(stop).map(
+      ([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value)),
+    ));
+    scene.paint(map.pixels, stop);
+    map.repaint();
+    for (const follow of followers) follow(stop);
+  };
+  slider.oninput();
+}
+
+start().catch((error) => {
+  byId("lead").textContent = `This report could not be opened. It may be damaged, or the browser may be from before 2023. (${error})`;
+});

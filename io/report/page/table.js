@@ -1,0 +1,66 @@
+/**
+ * Adds a sortable table, and returns a function that shows it at a stop of the slider.
+ * A column has a `name` and `value(row, stop)`; one of numbers has `show(value)` too.
+ */
+function drawTable({ name, note, rows, columns, sortedBy, descending = false }, visit) {
+  const PAGE = 100;
+  const collator = new Intl.Collator(undefined, { numeric: true });
+  let [shown, stop] = [PAGE, 0];
+
+  const body = element("tbody", {});
+  const more = element("button", {}, "Show more");
+  const heads = columns.map((column, index) => {
+    const onclick = () => {
+      descending = index === sortedBy && !descending;
+      sortedBy = index;
+      fill();
+    };
+    return element("th", { scope: "col", className: column.show ? "" : "text" }, element("button", { onclick }, column.name));
+  });
+
+  function line(row) {
+    const cells = columns.map(({ value, show }, index) => {
+      const text = show ? show(value(row, stop)) : String(value(row, stop));
+      return element("td", { className: show ? "" : "text" }, index === 0 ? element("button", {}, text || "(no name)") : text);
+    });
+    return element("tr", { onclick: () => visit(row.cell, row.across) }, ...cells);
+  }
+
+  function fill() {
+    const { value, show } = columns[sortedBy];
+    const compare = show ? (a, b) => (a > b) - (a < b) : collator.compare;
+    const sorted = rows.map((row) => [value(row, stop), row]).sort(([a], [b]) => (descending ? compare(b, a) : compare(a, b)));
+    body.replaceChildren(...sorted.slice(0, shown).map(([, row]) => line(row)));
+    for (const head of heads) head.removeAttribute("aria-sort");
+    heads[sortedBy].setAttribute("aria-sort", descending ? "descending" : "ascending");
+    more.hidden = shown >= rows.length;
+  }
+
+  more.onclick = () => {
+    shown *= 3;
+    fill();
+  };
+  const table = element("table", {}, element("thead", {}, element("tr", {}, ...heads)), body);
+  byId("tables").append(element(
+    "section", { id: name.toLowerCase() },
+    element("h2", {}, name),
+    element("div", { className: "rows" }, table),
+    element("p", { className: "aside" }, `${note} Choose a row to see it on the map. `, more),
+  ));
+  return (now) => {
+    stop = now;
+    fill();
+  };
+}
+
+/** Columns for the user's own fields, or for a number if there are none. */
+function ownColumns(names, noun) {
+  if (names.length === 0) return [{ name: noun, value: (row) => row.number }];
+  return names.map((name, i) => ({ name, value: (row) => row.fields[i] }));
+}
+
+function listing(rows, count, which, file) {
+  return rows.length < count
+    ? `These are the ${amount(rows.length)} ${which} of ${amount(count)}; ${file} has them all.`
+    : `All ${amount(count)} are here and in ${file}.`;
+}

@@ -1,0 +1,42 @@
+// Numbers as people read them, and elements. Strings only ever become text nodes.
+
+const byId = (id) => document.getElementById(id);
+
+function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+const FORMATS = [0, 1, 2, 3].map((digits) => new Intl.NumberFormat("en", { maximumFractionDigits: digits }));
+
+/** Whole if it is large, and with more decimals the smaller it is. */
+function amount(value) {
+  return FORMATS[[1000, 10, 1].filter((least) => Math.abs(value) < least).length].format(value);
+}
+
+function duration(seconds) {
+  if (seconds < 0) return `−${duration(-seconds)}`;
+  if (seconds < 60) return `${amount(seconds)} s`;
+  const whole = Math.round(seconds);
+  const parts = [[Math.floor(whole / 3600), "h"], [Math.floor(whole / 60) % 60, "min"], [whole % 60, "s"]];
+  return parts.filter(([count]) => count > 0).flat().join(" ");
+}
+
+/** The greatest of 1, 2 or 5 times a power of ten that is at most `most`. */
+function roundBelow(most) {
+  const power = 10 ** Math.floor(Math.log10(most));
+  return power * ([5, 2].find((factor) => factor * power <= most) ?? 1);
+}
+
+const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+
+/** A pixel of an ImageData, `share` of the way from one colour to the other. */
+function pixel(from, to = from, share = 0) {
+  const ends = channels(to);
+  const mixed = channels(from).map((start, i) => start + (ends[i] - start) * share);
+  return new Uint32Array(new Uint8ClampedArray([...mixed, 255]).buffer)[0];
+}
+
+/** A pixel for each shade, from 0 to 255. */
+const shades = (dark, light) => Uint32Array.from({ length: 256 }, (_, i) => pixel(dark, light, i / 255));

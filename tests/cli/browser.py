@@ -1,0 +1,102 @@
+"""Drives a report in Chromium, by what a reader sees and touches."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.wait import WebDriverWait
+
+# Where cells are on the screen while the whole map shows.
+POINT = """
+const [cells, rows, columns] = arguments;
+const map = document.getElementById("map"), box = map.getBoundingClientRect();
+const scale = Math.min((map.clientWidth - 24) / columns, (map.clientHeight - 24) / rows);
+const image = map.getContext("2d").getImageData(0, 0, map.width, map.height);
+return cells.map(([row, column]) => {
+  const x = box.width / 2 + (column + 0.5 - columns / 2) * scale;
+  const y = box.height / 2 + (row + 0.5 - rows / 2) * scale;
+  map.dispatchEvent(new PointerEvent("pointermove", {clientX: box.left + x, clientY: box.top + y}));
+  const at = 4 * (Math.floor(y) * map.width + Math.floor(x));
+  return [document.getElementById("readout").textContent, [...image.data.slice(at, at + 3)]];
+});
+"""
+
+
+def start_chromium():
+    options = webdriver.ChromeOptions()
+    options.add_argument("--headless=new")
+    options.add_argument("--disable-dev-shm-usage")
+    options.add_argument("--disable-background-networking")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # it does not start as root otherwise
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+
+
+def number(text):
+    return float(re.search(r"-?[\d,]*\.?\d+", text)[0].replace(",", ""))
+
+
+def seconds(text):
+    """Of the duration that the text starts with."""
+    sizes = {"h": 3600, "min": 60, "s": 1}
+    start = re.match(r"(?:[\d.]+ (?:h|min|s)\b ?)+", text)[0]
+    return sum(float(count) * sizes[unit] for count, unit in re.findall(r"([\d.]+) (\w+)", start))
+
+
+class Report:
+    def __init__(self, driver, folder, width=1300, height=900):
+        self.driver = driver
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600}
+        driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        driver.get((Path(folder) / "report.html").resolve().as_uri())
+        WebDriverWait(driver, 60, 0.02).until(lambda _: not self.text("#lead").startswith("Opening"))
+        assert self.text("#slider-value"), self.text("#lead")
+
+    def find(self, selector):
+        return self.driver.find_element("css selector", selector)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
+        return self.driver.execute_script(script, selector)
+
+    def text(self, selector):
+        return self.texts(selector)[0]
+
+    def slide_to(self, shown):
+        """By the keyboard."""
+        slider = self.find("#slider")
+        slider.send_keys(Keys.HOME)
+        for _ in range(int(slider.get_attribute("max"))):
+            if self.text("#slider-value") == shown:
+                break
+            slider.send_keys(Keys.RIGHT)
+        assert self.text("#slider-value") == shown
+
+    def figures(self):
+        return dict(zip(self.texts("#figures dt"), map(number, self.texts("#figures dd")), strict=True))
+
+    def legend(self):
+        """Each name's colour."""
+        keys = self.driver.execute_script(
+            "return [...document.querySelectorAll('#legend i')].map(e => e.style.background)"
+        )
+        colours = [[int(part) for part in re.findall(r"\d+", key)] for key in keys]
+        return dict(zip(self.texts("#legend li"), colours, strict=True))
+
+    def point_at(self, cells, shape):
+        """For each cell, the values shown under the pointer and the colour there."""
+        return self.driver.execute_script(POINT, np.asarray(cells).tolist(), *shape)
+
+    def column(self, table, name):
+        place = self.texts(f"#{table} th").index(name) + 1
+        return self.texts(f"#{table} td:nth-child({place})")
+
+    def sort(self, table, name):
+        place = self.texts(f"#{table} th").index(name) + 1
+        self.find(f"#{table} th:nth-child({place}) button").send_keys(Keys.ENTER)
