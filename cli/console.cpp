@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <system_error>
 
 namespace mulbul::cli {
@@ -18,6 +19,14 @@ void print_result(std::string_view text) {
 void print_message(std::string_view message) {
   // If stderr fails too, there is nobody left to tell.
   static_cast<void>(std::fputs(fmt::format("mulbul: {}\n", message).c_str(), stderr));
+}
+
+bool wants_colour() {
+  const auto variable = [](const char* name) {
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any
+    return std::string_view(value == nullptr ? "" : value);
+  };
+  return ::isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
 }
 
 void prompt_for(const std::filesystem::path& file, std::string_view what) {

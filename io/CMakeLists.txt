@@ -17,15 +17,23 @@ target_include_directories(mulbul_text PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(mulbul_text SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_link_libraries(mulbul_text PUBLIC mulbul PRIVATE fmt::fmt hwy::hwy)
 
+add_library(mulbul_files STATIC files/litter.cpp files/memory.cpp files/outputs.cpp)
+target_include_directories(mulbul_files PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(mulbul_files PRIVATE mulbul::text fmt::fmt)
+
+add_library(mulbul_draw STATIC
+  draw/canvas.cpp
+  draw/fire_drawing.cpp
+  draw/rain_drawing.cpp
+  draw/tiles.cpp)
+target_include_directories(mulbul_draw PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(mulbul_draw PUBLIC mulbul PRIVATE fmt::fmt)
+
 if(GDAL_FOUND)
   add_library(mulbul_maps STATIC
-    draw/canvas.cpp
     draw/map_picture.cpp
     draw/travel_picture.cpp
     draw/water_picture.cpp
-    files/litter.cpp
-    files/memory.cpp
-    files/outputs.cpp
     gis/burn.cpp
     gis/completeness.cpp
     gis/drawing.cpp
@@ -41,5 +49,6 @@ if(GDAL_FOUND)
     gis/vector_writer.cpp
     gis/warp.cpp)
   target_include_directories(mulbul_maps PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(mulbul_maps PUBLIC mulbul::text PRIVATE fmt::fmt GDAL::GDAL)
+  target_link_libraries(mulbul_maps
+    PUBLIC mulbul::text mulbul_draw mulbul_files PRIVATE fmt::fmt GDAL::GDAL)
 endif()

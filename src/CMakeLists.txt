@@ -5,6 +5,7 @@ add_library(mulbul STATIC
   fire/fire.cpp
   fire/ground.cpp
   fire/passage_search.cpp
+  fire/race.cpp
   fire/route_search.cpp
   fire/safe_routes.cpp
   fire/spread.cpp
@@ -36,7 +37,7 @@ add_library(mulbul STATIC
   water/flood/storage.cpp
   water/flood/surface.cpp
   water/rain.cpp
-  water/rain_on_grid.cpp)
+  water/rain_depths.cpp)
 add_library(mulbul::mulbul ALIAS mulbul)
 target_compile_features(mulbul PUBLIC cxx_std_20)
 target_include_directories(mulbul PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR})

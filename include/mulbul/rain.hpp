@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "mulbul/execution.hpp"
 #include "mulbul/grid.hpp"
@@ -19,5 +20,12 @@ namespace mulbul {
 /// neighbours. Time is n log n in the cells. Throws `InputError` if the total does not fit.
 [[nodiscard]] std::int64_t rain(GridView<const std::int64_t> heights,
                                 const Execution& execution = {});
+
+/// The water above each column, which sums to `rain`. Unsigned, it is exact for any heights.
+[[nodiscard]] std::vector<std::uint64_t> rain_depths(std::span<const std::int64_t> heights);
+
+/// The same for a terrain, row after row.
+[[nodiscard]] std::vector<std::uint64_t> rain_depths(GridView<const std::int64_t> heights,
+                                                     const Execution& execution = {});
 
 }  // namespace mulbul
