@@ -8,8 +8,8 @@ target_link_libraries(mulbul_cli PUBLIC mulbul::text CLI11::CLI11 fmt::fmt TBB::
 # The hot loops are all in src and io, and CLI11 is slow to optimise.
 target_compile_options(mulbul_cli PUBLIC -O1)
 
-add_executable(mulbul_program main.cpp fire.cpp rain.cpp)
-target_link_libraries(mulbul_program PRIVATE mulbul_cli)
+add_executable(mulbul_program main.cpp fire.cpp fire_gif.cpp fire_printer.cpp rain.cpp)
+target_link_libraries(mulbul_program PRIVATE mulbul_cli mulbul_draw mulbul_files)
 set_target_properties(mulbul_program PROPERTIES
   OUTPUT_NAME mulbul RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 

@@ -11,14 +11,19 @@
 
 #include <algorithm>
 #include <exception>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/fire_gif.hpp"
+#include "cli/fire_printer.hpp"
 #include "cli/options.hpp"
 #include "io/text/plan_reader.hpp"
+#include "mulbul/error.hpp"
 
 namespace mulbul::cli {
 namespace {
@@ -31,21 +36,25 @@ BOJ 4179). The count may be left out, and for a single plan the header too.
 
 Examples:
   mulbul fire examples/office.txt
+  mulbul fire examples/office.txt --explain --gif escape.gif
   printf '####\n#*@.\n####\n' | mulbul fire      prints 2)";
 
 struct Arguments {
   std::string file = "-";
+  bool explain = false;
+  std::optional<std::string> gif;
+  bool overwrite = false;
   CommonOptions common;
 };
 
 using Plans = std::vector<Plan>;
-using Answers = std::vector<std::optional<std::int64_t>>;
 
 /// Hands out cases in batches that are worth a thread's while. An error is held back, so that the
 /// cases before it are still answered.
 class Batches {
  public:
-  explicit Batches(text::TextInput& input) : input_(input), reader_(input) {}
+  Batches(text::TextInput& input, bool are_drawn)
+      : input_(input), reader_(input), are_drawn_(are_drawn) {}
 
   Plans next() {
     Plans plans;
@@ -54,7 +63,10 @@ class Batches {
         std::optional<Plan> plan = reader_.next();
         ended_ = !plan;
         if (ended_) break;
-        work_ += plan->open.rows() * plan->open.columns() + kWorkPerCase;
+        const std::size_t cells = plan->open.rows() * plan->open.columns();
+        ++cases_;
+        if (are_drawn_) check_drawable(cells);
+        work_ += cells + kWorkPerCase;
         plans.push_back(std::move(*plan));
         if (input_.may_wait()) break;  // no answer is held up by a case still to come
       }
@@ -75,61 +87,38 @@ class Batches {
   static constexpr std::size_t kBatchWork = 200'000;
   static constexpr std::size_t kWorkPerCase = 500;
 
+  void check_drawable(std::size_t cells) const {
+    constexpr std::size_t kMostDrawn = 25'000'000;  // a race takes twenty times an answer's memory
+    if (cells <= kMostDrawn) return;
+    throw InputError(
+        fmt::format("case {} has {} cells, but --explain and --gif take at most {}; leave them out "
+                    "to get its answer",
+                    cases_, cells, kMostDrawn));
+  }
+
   text::TextInput& input_;
   text::PlanReader reader_;
+  bool are_drawn_;
+  std::size_t cases_ = 0;
   std::size_t work_ = 0;
   bool ended_ = false;
   std::exception_ptr error_;
 };
 
-/// Prints answers as they come, so the JSON is written in pieces.
-class Printer {
- public:
-  explicit Printer(bool json) : json_(json) {}
-
-  void print(const Answers& answers) {
-    std::string text;
-    for (const auto& seconds : answers) {
-      if (json_) {
-        text += fmt::format(R"({}{{"seconds": {}}})", started_ ? ", " : R"({"cases": [)",
-                            seconds ? std::to_string(*seconds) : "null");
-      } else {
-        text += seconds ? std::to_string(*seconds) + '\n' : "IMPOSSIBLE\n";
-      }
-      started_ = true;
-    }
-    print_result(text);
-  }
-
-  void finish(bool failed) const {
-    if (json_ && started_) print_result("]}\n");
-    if (json_ && !started_ && !failed) print_result("{\"cases\": []}\n");
-  }
-
- private:
-  bool json_;
-  bool started_ = false;
-};
-
-Answers solve(const Plans& plans) {
-  Answers answers(plans.size());
-  std::ranges::transform(plans, answers.begin(), fire);
-  return answers;
-}
-
-void solve_side_by_side(Batches& batches, Printer& printer, int threads) {
+void solve_side_by_side(const std::function<Plans()>& next, FirePrinter& printer, int threads) {
   const auto read = [&](tbb::flow_control& flow) {
-    Plans plans = batches.next();
+    Plans plans = next();
     if (plans.empty()) flow.stop();
     return plans;
   };
-  const auto print = [&](const Answers& answers) { printer.print(answers); };
+  const auto solve = [&](const Plans& plans) { return printer.solve(plans); };
+  const auto print = [&](const std::string& answers) { printer.print(answers); };
   tbb::task_arena(threads).execute([&] {
     tbb::parallel_pipeline(
         4 * static_cast<std::size_t>(threads),
         tbb::make_filter<void, Plans>(tbb::filter_mode::serial_in_order, read) &
-            tbb::make_filter<Plans, Answers>(tbb::filter_mode::parallel, &solve) &
-            tbb::make_filter<Answers, void>(tbb::filter_mode::serial_in_order, print));
+            tbb::make_filter<Plans, std::string>(tbb::filter_mode::parallel, solve) &
+            tbb::make_filter<std::string, void>(tbb::filter_mode::serial_in_order, print));
   });
 }
 
@@ -144,18 +133,26 @@ void keep_freed_memory() {
 
 void run(const Arguments& arguments) {
   keep_freed_memory();
+  std::optional<FireGif> gif;
+  if (arguments.gif) gif.emplace(*arguments.gif, arguments.file, arguments.overwrite);
   prompt_for(arguments.file, "a plan of . # @ and *");
   text::TextInput input(arguments.file);
-  Batches batches(input);
-  Printer printer(arguments.common.json);
-  while (!batches.ended() && !batches.are_large()) printer.print(solve(batches.next()));
+  Batches batches(input, arguments.explain || gif);
+  const auto next = [&] {
+    Plans plans = batches.next();
+    if (gif) gif->offer(plans);
+    return plans;
+  };
+  FirePrinter printer(arguments.common.json, arguments.explain);
+  while (!batches.ended() && !batches.are_large()) printer.print(printer.solve(next()));
   if (!batches.ended()) {
     const int cores = tbb::info::default_concurrency();
     const auto asked = static_cast<int>(arguments.common.threads);
-    solve_side_by_side(batches, printer, asked == 0 ? cores : std::min(asked, cores));
+    solve_side_by_side(next, printer, asked == 0 ? cores : std::min(asked, cores));
   }
   printer.finish(batches.error() != nullptr);
   if (batches.error()) std::rethrow_exception(batches.error());
+  if (gif) gif->write(arguments.common);
 }
 
 }  // namespace
@@ -164,6 +161,12 @@ void add_fire(CLI::App& app) {
   const auto arguments = std::make_shared<Arguments>();
   CLI::App& command = *app.add_subcommand("fire", "Seconds to get out of a burning building");
   command.add_option("FILE", arguments->file, "The cases (default: standard input)")->type_name("");
+  command.add_flag("--explain", arguments->explain, "Draw the fire's arrival times and the route");
+  command
+      .add_option("--gif", arguments->gif,
+                  fmt::format("Animate the first {} cases", FireGif::kMostCases))
+      ->type_name("OUT");
+  command.add_flag("--overwrite", arguments->overwrite, "Replace the GIF if it exists");
   arguments->common.add_to(command);
   command.footer(kHelp);
   command.callback([arguments] { run(*arguments); });

@@ -24,10 +24,12 @@ target_link_libraries(mulbul_files PRIVATE mulbul::text fmt::fmt)
 add_library(mulbul_draw STATIC
   draw/canvas.cpp
   draw/fire_drawing.cpp
+  draw/fire_film.cpp
+  draw/gif.cpp
   draw/rain_drawing.cpp
   draw/tiles.cpp)
 target_include_directories(mulbul_draw PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(mulbul_draw PUBLIC mulbul PRIVATE fmt::fmt)
+target_link_libraries(mulbul_draw PUBLIC mulbul PRIVATE fmt::fmt GIF::GIF)
 
 if(GDAL_FOUND)
   add_library(mulbul_maps STATIC
