@@ -34,8 +34,8 @@ std::string verdict(const Race& race) {
   }
   if (!race.cut_off) return "Walled in: there is no way to the edge, even with no fire.\n";
   return fmt::format(
-      "Cut off at second {}, on the way to the nearest exit.\n"
-      "The fire reaches {} at second {:.0f}, and no other way is safe.\n",
+      "Cut off at second {}, on the way to the nearest exit. No way is safe.\n"
+      "The fire reaches {} at second {:.0f}.\n",
       race.route.size(), place(*race.cut_off), race.arrival[*race.cut_off]);
 }
 

@@ -138,7 +138,7 @@ std::string draw_depths(GridView<const std::uint64_t> depths, bool colour) {
   };
   const Cell deepest = depths.cell_at(std::ranges::max_element(depths) - depths.begin());
   return Window(depths.rows(), depths.columns(), deepest, tile).print("the deepest", colour) +
-         "5 water 5 deep  . dry\n";
+         "A number is the depth of the water, and a dot is dry.\n";
 }
 
 }  // namespace mulbul::draw

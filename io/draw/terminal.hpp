@@ -20,7 +20,7 @@ std::string draw_fire(const Plan& plan, const Race& race, bool colour);
 
 /// The columns and their water, from the side. The total must fit, as for `rain`.
 std::string draw_rain(std::span<const std::int64_t> heights, bool colour);
-/// A terrain's water, from above.
+/// A terrain's water, from above. It has at least one cell.
 std::string draw_depths(GridView<const std::uint64_t> depths, bool colour);
 
 }  // namespace mulbul::draw

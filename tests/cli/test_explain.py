@@ -110,7 +110,7 @@ def test_the_drawing_shows_the_arrivals_and_arrows_that_lead_to_the_end():
                 assert ahead not in tiles or walk[ahead] == walk[r, c] + 1
                 assert tiles.get(ahead, "out") in [*steps, "X", "out"]
             elif tile == "X":
-                assert f"row {r}, column {c} at second {fire[r, c]}," in drawing
+                assert f"row {r}, column {c} at second {fire[r, c]}." in drawing
             else:
                 floor = str(fire.get((r, c), "."))
                 assert tile == {"#": "###", ".": floor}.get(rows[r][c], rows[r][c])
