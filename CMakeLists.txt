@@ -23,11 +23,12 @@ find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 find_package(GDAL 3.6)
 if(NOT GDAL_FOUND)
-  message(WARNING "GDAL 3.6 or later was not found, so only fire and rain are built.")
+  message(WARNING "GDAL 3.6 or later was not found, so only fire, rain and check are built.")
 endif()
 
 add_subdirectory(src)
 add_subdirectory(io)
+add_subdirectory(check)
 add_subdirectory(cli)
 
 if(MULBUL_TESTS)

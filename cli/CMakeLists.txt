@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # What the commands share.
 add_library(mulbul_cli STATIC console.cpp options.cpp program.cpp)
@@ -8,13 +9,13 @@ target_link_libraries(mulbul_cli PUBLIC mulbul::text CLI11::CLI11 fmt::fmt TBB::
 # The hot loops are all in src and io, and CLI11 is slow to optimise.
 target_compile_options(mulbul_cli PUBLIC -O1)
 
-add_executable(mulbul_program main.cpp fire.cpp rain.cpp)
-target_link_libraries(mulbul_program PRIVATE mulbul_cli)
+add_executable(mulbul_program main.cpp check.cpp fire.cpp rain.cpp)
+target_link_libraries(mulbul_program PRIVATE
+  mulbul_check mulbul_cli mulbul_draw mulbul_files nlohmann_json::nlohmann_json)
 set_target_properties(mulbul_program PROPERTIES
   OUTPUT_NAME mulbul RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(GDAL_FOUND)
-  find_package(nlohmann_json REQUIRED)
   add_executable(mulbul_maps_program maps_main.cpp escape.cpp fill.cpp flood.cpp spread.cpp
     maps/exits.cpp
     maps/ground_source.cpp

@@ -2,6 +2,7 @@
 
 #include <CLI/App.hpp>
 #include <array>
+#include <span>
 
 namespace mulbul::cli {
 
@@ -20,6 +21,8 @@ inline constexpr MapCommand kEscape{"escape",
                                     "Who gets out, by which way, and how late they can leave"};
 inline constexpr std::array kMapCommands{kFill, kFlood, kSpread, kEscape};
 
+/// `words` is the whole command line.
+void add_check(CLI::App& app, std::span<char* const> words);
 void add_escape(CLI::App& app);
 void add_fill(CLI::App& app);
 void add_fire(CLI::App& app);

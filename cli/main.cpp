@@ -27,6 +27,7 @@ int main(int argc, char** argv) {
   return run_program(argc, argv, [&](CLI::App& app) {
     add_fire(app);
     add_rain(app);
+    add_check(app, {argv, argv + argc});
     for (const MapCommand& command : kMapCommands) {
       if (argc > 1 && std::string_view(argv[1]) == command.name) hand_over_to_maps(argv);
       app.add_subcommand(command.name, command.summary)->callback([command] {

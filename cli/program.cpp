@@ -19,6 +19,7 @@ constexpr int kFailed = 3;
 constexpr const char* kExamples = R"(Examples:
   mulbul fire examples/office.txt        seconds to get out of each building
   echo '[3,0,1,4]' | mulbul rain         water held between the columns
+  mulbul check fire -- ./solution        an input on which your program fails
   mulbul fill dem.tif filled.tif --depth depth.tif
   mulbul flood dem.tif out --rain 60mm
   mulbul spread speeds.tif arrival.tif --from 300100,4100200
@@ -34,6 +35,8 @@ int parse_and_run(CLI::App& app, int argc, char** argv) {
     app.exit(request, text);
     print_result(text.str());
     return 0;
+  } catch (const CLI::RuntimeError& status) {
+    return status.get_exit_code();
   } catch (const CLI::ParseError& error) {
     const auto commands = app.get_subcommands();
     print_message(fmt::format("{}; see \"mulbul {}--help\"", error.what(),

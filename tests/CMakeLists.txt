@@ -19,6 +19,9 @@ target_link_libraries(unit_tests PRIVATE mulbul::text hwy::hwy TBB::tbb GTest::g
 include(GoogleTest)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
+add_executable(faulty_solution cli/solutions/faulty.cpp)
+target_compile_options(faulty_solution PRIVATE -O1)
+
 # The system's Python is the one that sees the distribution's pytest.
 find_program(MULBUL_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from program import BUILD, EXAMPLES, MULBUL, ROOT, answer, refusal, run
 
-COMMANDS = ["fire", "rain", "fill", "flood", "spread", "escape"]
+COMMANDS = ["fire", "rain", "check", "fill", "flood", "spread", "escape"]
 
 
 def test_version():

@@ -1,0 +1,285 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from program import BUILD, MULBUL, SANITIZED, answer, refusal, run
+
+FAULTY = BUILD / "tests/faulty_solution"
+SOLUTIONS = Path(__file__).parent / "solutions"
+PYTHON = [sys.executable, "-S"]
+FIRE_JUDGES = ["boj5427", "boj4179", "uva11624"]
+RAIN = "boj14719"
+SLACK = 10 if SANITIZED else 1
+
+
+def puzzle(judge):
+    return "rain" if judge == RAIN else "fire"
+
+
+def check(judge, *command, options=(), within=10):
+    words = ["check", puzzle(judge), "--format", judge, "--json", *options, "--", *command]
+    done = run(*words, timeout=within * SLACK)
+    report = json.loads(done.stdout)
+    assert done.returncode == (report["verdict"] not in ("agrees", "slow")), done.stderr
+    return report
+
+
+def sizes(judge, text):
+    """The (rows, columns) of each case of an input, which must keep to the judge's rules."""
+    assert text.endswith("\n")
+    lines = iter(text[:-1].split("\n"))
+    count = int(next(lines)) if judge in ("boj5427", "uva11624") else 1
+    assert 1 <= count <= 100
+    found = []
+    for _ in range(count):
+        header = [int(word) for word in next(lines).split(" ")]
+        rows, columns = reversed(header) if judge == "boj5427" else header
+        assert all(1 <= side <= (500 if judge == RAIN else 1000) for side in header)
+        if judge == RAIN:
+            heights = [int(word) for word in next(lines).split(" ")]
+            assert len(heights) == columns
+            assert all(0 <= height <= rows for height in heights)
+        else:
+            person, fire = "@*" if judge == "boj5427" else "JF"
+            plan = [next(lines) for _ in range(rows)]
+            assert all(re.fullmatch(f"[.#{person}{fire}]{{{columns}}}", row) for row in plan)
+            assert "".join(plan).count(person) == 1
+        found.append((rows, columns))
+    assert next(lines, None) is None
+    return found
+
+
+def cells(judge, report):
+    return sum(rows * columns for rows, columns in sizes(judge, report["input"]))
+
+
+def record(folder, judge, fault):
+    """The report, and every input that was sent."""
+    script = 'tee -a "$0" | "$@"; printf "\\0" >> "$0"'
+    log = folder / "sent"
+    report = check(judge, "sh", "-c", script, log, FAULTY, judge, fault)
+    sent = log.read_text().split("\0")[:-1]
+    log.unlink()
+    return report, sent
+
+
+FIRE_FAULTS = [
+    "ties",
+    "person-first",
+    "overcautious",
+    "one-fire",
+    "still-fire",
+    "diagonal-fire",
+    "fire-through-walls",
+    "unburnt-is-zero",
+    "swapped",
+    "start-on-edge",
+    "no-exit-at-the-bottom",
+    "rows-wrap",
+]
+FAULTS_BETWEEN_CASES = ["fires-left-over", "best-left-over", "first-case-only"]
+RAIN_FAULTS = [
+    "right-end-holds",
+    "last-column-lost",
+    "plateaus",
+    "equal-peaks",
+    "dry-ground",
+    "neighbours-only",
+]
+
+
+@pytest.mark.parametrize(
+    ("judge", "fault"),
+    [(judge, fault) for judge in FIRE_JUDGES for fault in FIRE_FAULTS]
+    + [(judge, fault) for judge in ("boj5427", "uva11624") for fault in FAULTS_BETWEEN_CASES]
+    + [(RAIN, fault) for fault in RAIN_FAULTS],
+)
+def test_wrong_logic_is_shown_on_a_few_cells(judge, fault):
+    report = check(judge, FAULTY, judge, fault)
+    assert (report["verdict"], report["minimal"]) == ("wrong", True)
+    assert cells(judge, report) <= 25
+    assert report["got"] == answer(judge, fault, program=FAULTY, stdin=report["input"])
+    assert report["expected"] == answer(judge, "none", program=FAULTY, stdin=report["input"])
+    assert report["expected"] != report["got"]
+
+
+@pytest.mark.parametrize(
+    ("judge", "fault", "verdict", "most_cells"),
+    [
+        ("boj5427", "needs-a-fire", "crash", 1),
+        ("boj5427", "queue-overrun", "crash", 1100),
+        ("boj5427", "short-queue", "wrong", 30_000),
+        ("boj4179", "small-infinity", "wrong", 3100),
+        (RAIN, "sixteen-bits", "wrong", 35_000),
+    ],
+)
+def test_a_limit_in_the_program_is_found_and_closed_in_on(judge, fault, verdict, most_cells):
+    report = check(judge, FAULTY, judge, fault)
+    assert (report["verdict"], report["minimal"]) == (verdict, True)
+    assert cells(judge, report) <= most_cells
+
+
+def test_a_fault_in_python():
+    report = check("boj5427", *PYTHON, SOLUTIONS / "fire.py", "person-first")
+    assert (report["verdict"], report["expected"]) == ("wrong", "IMPOSSIBLE\n")
+    assert cells("boj5427", report) <= 25
+
+
+def test_a_hang_is_shrunk_though_the_time_limit_is_waited_out_only_once():
+    report = check("boj5427", FAULTY, "boj5427", "hangs-when-trapped")
+    assert (report["verdict"], report["minimal"]) == ("timeout", True)
+    assert report["seconds"] >= 5
+    assert cells("boj5427", report) == 9
+
+
+@pytest.mark.parametrize(
+    ("judge", "command"),
+    [
+        ("boj5427", [BUILD / "examples/judge_fire"]),
+        (RAIN, [BUILD / "examples/judge_rain"]),
+        ("boj5427", [*PYTHON, SOLUTIONS / "fire.py"]),
+        (RAIN, [*PYTHON, SOLUTIONS / "rain.py"]),
+    ],
+)
+def test_right_solutions_pass(judge, command):
+    report = check(judge, *command, options=["--time-limit", "20s"], within=30)
+    assert (report["verdict"], report["input"]) == ("agrees", None)
+
+
+@pytest.mark.parametrize("judge", [*FIRE_JUDGES, RAIN])
+def test_all_that_is_sent_is_within_the_limits_and_reaches_them(judge, tmp_path):
+    report, sent = record(tmp_path, judge, "none")
+    inputs = [sizes(judge, text) for text in sent]
+    assert report["verdict"] == "agrees"
+    assert inputs[0] == [(1, 1)]
+    assert inputs[-1] == [(500, 500) if judge == RAIN else (1000, 1000)]
+    assert max(map(len, inputs)) == (100 if judge in ("boj5427", "uva11624") else 1)
+
+    fault = "sixteen-bits" if judge == RAIN else "one-fire"
+    report, sent = record(tmp_path, judge, fault)
+    assert report["input"] in sent
+    assert all(sizes(judge, text) for text in sent)
+
+
+def test_the_seed_decides_the_cases():
+    command = [FAULTY, "boj5427", "fires-left-over"]
+    found = [check("boj5427", *command, options=["--seed", s])["input"] for s in (1, 2, 3, 4, 1)]
+    assert found[0] == found[-1]
+    assert len(set(found)) > 1
+
+
+def rain_then(script):
+    """A right solution whose answer is in $water, and the judge's H and W in $size."""
+    solve = 'read size; water=$({ echo $size; cat; } | "$0");'
+    return ["sh", "-c", solve + script, BUILD / "examples/judge_rain"]
+
+
+@pytest.mark.parametrize(
+    ("script", "verdict"),
+    [
+        (r'printf "\n \t%s\r\n\n" $water; echo debugging >&2', "agrees"),
+        ("echo $water $water", "wrong"),
+        ("echo $water.0", "wrong"),
+        ("echo $water; exit 3", "crash"),
+        ('[ "$size" = "500 500" ] && sleep 60; echo $water', "slow"),
+        ('[ "$size" = "500 3" ] && sleep 0.4; echo $water', "agrees"),
+    ],
+)
+def test_verdicts(script, verdict):
+    assert check(RAIN, *rain_then(script), options=["--time-limit", "1s"])["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict", "ending"),
+    [
+        (["yes"], "wrong", "over 1 MiB of output"),
+        (["sh", "-c", "yes >&2"], "timeout", "still running after 0.5 s"),
+        (["sleep", "60"], "timeout", "still running after 0.5 s"),
+        (["sh", "-c", "exec sleep 60 <&- >&- 2>&-"], "timeout", "still running after 0.5 s"),
+        (["sh", "-c", "kill -SEGV $$"], "crash", "signal 11 (Segmentation fault)"),
+        (["true"], "wrong", ""),
+    ],
+)
+def test_programs_that_never_read(command, verdict, ending):
+    report = check("boj5427", *command, options=["--time-limit", "0.5s"])
+    assert (report["verdict"], report["ending"]) == (verdict, ending)
+    assert report["input"] == "1\n1 1\n@\n"
+
+
+def test_any_bytes_are_shown_safely():
+    command = ["sh", "-c", r"printf '\377\033[2J\0'; echo why >&2"]
+    report = check(RAIN, *command)
+    assert (report["got"], report["stderr"]) == ("\ufffd\x1b[2J\0", "why\n")
+    shown = run("check", "rain", "--", *command).stdout
+    assert "Got:\n\\xff\\x1b[2J\\x00\n\nStandard error:\nwhy\n" in shown
+
+
+def test_the_commands_words_arrive_as_typed():
+    words = ["[a,b]", "$HOME; *", "", "--json", "--", "fire"]
+    assert check(RAIN, "printf", "%s|", *words)["got"] == "|".join(words) + "|"
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 10
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def has_ended(pid):
+    try:
+        return ") Z " in Path(f"/proc/{pid}/stat").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+@pytest.mark.parametrize("ending", ["exit", "timeout", signal.SIGINT, signal.SIGTERM])
+def test_no_process_or_file_is_left_behind(ending, tmp_path):
+    pids = tmp_path / "pids"
+    script = 'sleep 60 & echo $$ $! > "$0";' + ("" if ending == "exit" else "wait")
+    options = ["--time-limit", "0.5s"] if ending == "timeout" else ["--save", tmp_path / "kept"]
+    with subprocess.Popen(
+        [MULBUL, "check", "rain", *options, "--", "sh", "-c", script, pids],
+        stdout=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        wait_until(lambda: pids.exists() and pids.read_text())
+        if isinstance(ending, signal.Signals):
+            process.send_signal(ending)
+        assert process.wait(3) == (1 if isinstance(ending, str) else -ending)
+    wait_until(lambda: all(map(has_ended, pids.read_text().split())))
+    assert set(os.listdir(tmp_path)) == ({"pids", "kept"} if ending == "exit" else {"pids"})
+
+
+def test_save(tmp_path):
+    kept = tmp_path / "kept.txt"
+    check(RAIN, BUILD / "examples/judge_rain", options=["--save", kept])
+    assert not kept.exists()
+    assert check(RAIN, "true", options=["--save", kept])["input"] == kept.read_text()
+    assert "--overwrite" in refusal("check", "fire", "--save", kept, "--", "sleep", "60", timeout=3)
+    report = check("boj4179", "true", options=["--save", kept, "--overwrite"])
+    assert report["input"] == kept.read_text() == "1 1\nJ\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["fire", "--", "no-such-solution"], "such as ./solution"),
+        (["fire", "--", "python3 solution.py"], "no shell"),
+        (["fire", "--", SOLUTIONS / "fire.py"], "name its interpreter"),
+        (["fire"], "COMMAND is required"),
+        (["fire", "true"], "put -- just before"),
+        (["smoke", "--", "true"], "smoke"),
+        (["rain", "--format", "boj4179", "--", "true"], "rain takes boj14719"),
+        (["fire", "--time-limit", "2", "--", "true"], "needs its unit"),
+        (["fire", "--time-limit", "0s", "--", "true"], "more than 0"),
+    ],
+)
+def test_refusals(words, cause):
+    assert cause in refusal("check", *words)
