@@ -8,7 +8,8 @@
 namespace mulbul::check {
 namespace {
 
-constexpr std::size_t kReadableBytes = 2500;
+constexpr std::size_t kReadableBytes = 500;
+constexpr std::size_t kSamples = 16;
 constexpr std::size_t kMostLinesToPair = 24;
 
 template <typename Sequence>
@@ -52,12 +53,14 @@ class Shrinker {
   Shrinker(const Judge& judge, Input input, std::function<bool(const Input&)> fails, Seconds budget)
       : judge_(judge), best_(std::move(input)), fails_(std::move(fails)), budget_(budget) {}
 
+  /// Quick rounds do most of the work, and a thorough one that changes nothing ends it.
   bool finish() {
-    for (Input before; before != best_ && in_time();) {
-      before = best_;
+    while (in_time()) {
+      const Input before = best_;
       remove_runs([&] { return best_.size(); }, erase<Input>);
       for (std::size_t i = 0; i < best_.size(); ++i) shrink_case(i);
-      for (std::size_t i = 0; i < best_.size() && before == best_; ++i) remove_two_lines(i);
+      if (thorough_ && before == best_) break;
+      thorough_ = before == best_;
     }
     return !cut_short_;
   }
@@ -77,14 +80,17 @@ class Shrinker {
   }
 
   /// Delta debugging: tries to do without runs of items, halving their length down to `shortest`.
+  /// A quick round samples the places for each length; a thorough one tries all, for the shortest.
   /// Working from the end keeps the numbers of the items still to try.
   template <typename Count, typename Remove>
   void remove_runs(Count count, Remove remove, std::size_t shortest = 1) {
-    for (std::size_t length = std::bit_floor(count()); length >= shortest; length /= 2) {
-      for (std::size_t end = count(); end >= length && in_time(); end -= length) {
+    const std::size_t longest = thorough_ ? shortest : std::bit_floor(count());
+    for (std::size_t length = longest; length >= shortest; length /= 2) {
+      const std::size_t stride = thorough_ ? length : std::max(length, count() / kSamples);
+      for (std::size_t end = count(); end >= length && in_time();) {
         Input candidate = best_;
         remove(candidate, end - length, length);
-        offer(std::move(candidate));
+        end -= offer(std::move(candidate)) ? length : std::min(stride, end);
       }
     }
   }
@@ -100,7 +106,8 @@ class Shrinker {
     // One run for each wall of a large plan would take hours, and make it no easier to read.
     const auto marks = [&] { return count_marks(best_[i]); };
     const bool readable = judge_.write({best_[i]}).size() <= kReadableBytes;
-    remove_runs(marks, in_case(clear_marks), readable ? 1 : marks() / 16 + 1);
+    remove_runs(marks, in_case(clear_marks), readable ? 1 : marks() / kSamples + 1);
+    if (thorough_) remove_two_lines(i);
   }
 
   /// A tie between the person and the fire survives only if both their ways get shorter at once.
@@ -122,6 +129,7 @@ class Shrinker {
   std::function<bool(const Input&)> fails_;
   Seconds budget_;
   Clock::time_point start_ = Clock::now();
+  bool thorough_ = false;
   bool cut_short_ = false;
   std::unordered_set<std::size_t> offered_;  // hashes of their text
 };

@@ -37,8 +37,6 @@ Examples:
   mulbul check fire --format boj4179 --save failing.txt -- java Main
   mulbul check rain --time-limit 1s -- python3 solution.py)";
 
-constexpr std::array kVerdicts{"agrees", "wrong", "crash", "timeout", "slow"};
-
 struct Arguments {
   std::string puzzle;
   std::string format;
@@ -59,6 +57,11 @@ const Judge& choose_judge(const Arguments& arguments) {
   }
   throw InputError(fmt::format("--format: {} takes {}, but found \"{}\"", arguments.puzzle, names,
                                arguments.format));
+}
+
+const char* name_of(Verdict verdict) {
+  constexpr std::array kNames{"agrees", "wrong", "crash", "timeout", "slow"};
+  return kNames.at(static_cast<std::size_t>(verdict));
 }
 
 bool is_failure(Verdict verdict) { return verdict != Verdict::agrees && verdict != Verdict::slow; }
@@ -90,23 +93,24 @@ std::string section(std::string_view title, const std::string& text, std::size_t
 }
 
 std::string as_text(const Judge& judge, const Report& report, const Arguments& arguments) {
-  constexpr std::size_t kShownInput = 2500;
-  constexpr std::size_t kShownOutput = 400;
+  constexpr std::size_t kShownInput = 20'000;
+  constexpr std::size_t kShownOutput = 1200;
   const auto& [verdict, input, expected, run] = report.trial;
   const std::string ending = ending_of(run, arguments.options.time_limit);
   if (!is_failure(verdict)) {
     return fmt::format(
-        "{0}: {1} cases right; on the largest, {2} by {2}, {3}\n",
-        kVerdicts.at(static_cast<std::size_t>(verdict)), report.cases, judge.longest_side,
+        "{0}: {1} cases right; on the largest, {2} by {2}, {3}\n", name_of(verdict), report.cases,
+        judge.longest_side,
         ending.empty() ? "it took " + text::readable_time(run.time.count()) : ending);
   }
-  std::string text = fmt::format("{}: {}\n", kVerdicts.at(static_cast<std::size_t>(verdict)),
-                                 ending.empty() ? "the output differs" : ending);
+  std::string text =
+      fmt::format("{}: {}\n", name_of(verdict), ending.empty() ? "the output differs" : ending);
   const std::string sent = judge.write(input);
-  text += sent.size() <= kShownInput
-              ? section("Input", sent, kShownInput)
-              : section("Input (--save keeps all of it)", sent, kShownOutput);
-  text += section("Expected", expected, kShownInput) + section("Got", run.output, kShownOutput);
+  text +=
+      sent.size() <= kShownInput
+          ? section("Input", sent, kShownInput)
+          : fmt::format("\nInput: {} bytes, too long to show; --save FILE keeps it\n", sent.size());
+  text += section("Expected", expected, kShownOutput) + section("Got", run.output, kShownOutput);
   if (!run.errors.empty()) text += section("Standard error", run.errors, run.errors.size());
   // Any case after the one at fault would have been shrunk away.
   text += input.size() > 1 ? "\nThe last case:\n" : "\n";
@@ -121,7 +125,7 @@ std::string as_json(const Judge& judge, const Report& report, const Arguments& a
   const auto unless_agreed = [agreed = verdict == Verdict::agrees](const Json& value) {
     return agreed ? Json() : value;
   };
-  const Json json{{"verdict", kVerdicts.at(static_cast<std::size_t>(verdict))},
+  const Json json{{"verdict", name_of(verdict)},
                   {"input", unless_agreed(judge.write(input))},
                   {"expected", unless_agreed(expected)},
                   {"got", unless_agreed(run.output)},

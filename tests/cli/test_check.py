@@ -61,9 +61,8 @@ def cells(judge, report):
 
 def record(folder, judge, fault):
     """The report, and every input that was sent."""
-    script = 'tee -a "$0" | "$@"; printf "\\0" >> "$0"'
     log = folder / "sent"
-    report = check(judge, "sh", "-c", script, log, FAULTY, judge, fault)
+    report = check(judge, FAULTY, judge, fault, log)
     sent = log.read_text().split("\0")[:-1]
     log.unlink()
     return report, sent
@@ -115,7 +114,7 @@ def test_wrong_logic_is_shown_on_a_few_cells(judge, fault):
         ("boj5427", "needs-a-fire", "crash", 1),
         ("boj5427", "queue-overrun", "crash", 1100),
         ("boj5427", "short-queue", "wrong", 30_000),
-        ("boj4179", "small-infinity", "wrong", 3100),
+        ("boj4179", "small-infinity", "wrong", 3500),
         (RAIN, "sixteen-bits", "wrong", 35_000),
     ],
 )
@@ -161,7 +160,7 @@ def test_all_that_is_sent_is_within_the_limits_and_reaches_them(judge, tmp_path)
     assert inputs[-1] == [(500, 500) if judge == RAIN else (1000, 1000)]
     assert max(map(len, inputs)) == (100 if judge in ("boj5427", "uva11624") else 1)
 
-    fault = "sixteen-bits" if judge == RAIN else "one-fire"
+    fault = "neighbours-only" if judge == RAIN else "one-fire"
     report, sent = record(tmp_path, judge, fault)
     assert report["input"] in sent
     assert all(sizes(judge, text) for text in sent)
@@ -174,25 +173,23 @@ def test_the_seed_decides_the_cases():
     assert len(set(found)) > 1
 
 
-def rain_then(script):
-    """A right solution whose answer is in $water, and the judge's H and W in $size."""
-    solve = 'read size; water=$({ echo $size; cat; } | "$0");'
-    return ["sh", "-c", solve + script, BUILD / "examples/judge_rain"]
-
-
 @pytest.mark.parametrize(
     ("script", "verdict"),
     [
-        (r'printf "\n \t%s\r\n\n" $water; echo debugging >&2', "agrees"),
-        ("echo $water $water", "wrong"),
-        ("echo $water.0", "wrong"),
-        ("echo $water; exit 3", "crash"),
-        ('[ "$size" = "500 500" ] && sleep 60; echo $water', "slow"),
-        ('[ "$size" = "500 3" ] && sleep 0.4; echo $water', "agrees"),
+        (r'printf "\n \t%s\r\n\n" $answers; echo debugging >&2', "agrees"),
+        ("echo $answers $answers", "wrong"),
+        ("echo $answers.0", "wrong"),
+        ("echo $answers; exit 3", "crash"),
     ],
 )
-def test_verdicts(script, verdict):
-    assert check(RAIN, *rain_then(script), options=["--time-limit", "1s"])["verdict"] == verdict
+def test_tokens_and_the_exit_status_are_what_counts(script, verdict):
+    command = ["sh", "-c", 'answers=$("$0");' + script, BUILD / "examples/judge_fire"]
+    assert check("boj5427", *command)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("fault", "verdict"), [("pauses", "agrees"), ("slow", "slow")])
+def test_slowness_is_no_failure(fault, verdict):
+    assert check(RAIN, FAULTY, RAIN, fault, options=["--time-limit", "1s"])["verdict"] == verdict
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,20 @@
-// The classic solutions with one classic mistake: `faulty_solution JUDGE FAULT`. With a FAULT that
-// is not named here, they are right.
+// The classic solutions with one classic mistake: `faulty_solution JUDGE FAULT [LOG]`. With a FAULT
+// that is not named here, they are right. The input is appended to LOG, with a NUL after it.
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <cstdlib>
+#include <fstream>
 #include <iostream>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 namespace {
+
+using namespace std::chrono_literals;
 
 constexpr int kNever = 1'000'000'000;
 
@@ -113,6 +118,8 @@ void solve_rain() {
   std::cin >> tallest >> width;
   std::vector<int> heights(width);
   for (int& height : heights) std::cin >> height;
+  if (fault == "pauses" && tallest == 500 && width == 3) std::this_thread::sleep_for(400ms);
+  if (fault == "slow" && tallest == 500 && width == 500) std::this_thread::sleep_for(1min);
   if (fault == "last-column-lost") heights.pop_back();
   int water = 0;
   for (auto here = heights.begin(); here != heights.end(); ++here) {
@@ -131,8 +138,12 @@ void solve_rain() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3) return 2;
+  if (argc < 3) return 2;
   std::ios::sync_with_stdio(false);
+  if (argc > 3) {
+    std::ofstream(argv[3], std::ios::app) << std::cin.rdbuf() << '\0';
+    std::cin.seekg(0);
+  }
   const std::string_view judge = argv[1];
   fault = argv[2];
   judge == "boj14719" ? solve_rain() : solve_fire(judge);
