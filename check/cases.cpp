@@ -92,17 +92,20 @@ Case random_blocks(Dice& dice, std::size_t rows, std::size_t columns) {
 std::vector<Case> edge_plans() {
   std::vector<Case> plans{{"@"}, {"***", "*@*", "***"}, {"###", "#@#", "###"}};
   for (Case plan : std::vector<Case>{
-           {"@*"},                       // on the edge, beside the fire
-           {"#@#", "###"},               // on the edge, between walls
-           {"###", "#@.", "###"},        // no fire at all
-           {"###", "#@#", "##."},        // a door only across a corner
-           {"###", "*@.", "###"},        // leaves a cell as it ignites
-           {"###", "#@.", "##*"},        // a tie at the door
-           {"####", "#@.#", "##.*"},     // the fire is at the door first
-           {"###*", "#@.#", "##.#"},     // a fire that is walled in
-           {"*###", "#@..", "###*"},     // only one of two fires matters
-           {"#*###", ".#@..", "#####"},  // a door behind a wall
-           {"*####", "..@..", "#####"},  // of two doors, one burns
+           {"@*"},                            // on the edge, beside the fire
+           {"#@#", "###"},                    // on the edge, between walls
+           {"###", "#@.", "###"},             // no fire at all
+           {"###", "#@#", "##."},             // a door only across a corner
+           {"###", "*@.", "###"},             // leaves a cell as it ignites
+           {"###", "#@.", "##*"},             // a tie at the door
+           {"####", "#@.#", "##.*"},          // the fire is at the door first
+           {"###*", "#@.#", "##.#"},          // a fire that is walled in
+           {"##*", ".@#", "###"},             // a fire next to the door in memory only
+           {"###*", "###.", "#@..", "####"},  // a tie after two seconds
+           {"###*", "####", "#@..", "####"},  // a tie but for a wall
+           {"*###", "#@..", "###*"},          // only one of two fires matters
+           {"#*###", ".#@..", "#####"},       // a door behind a wall
+           {"*####", "..@..", "#####"},       // of two doors, one burns
        }) {
     for (int turn = 0; turn < 4; ++turn, plan = turned(plan)) plans.push_back(plan);
   }

@@ -9,6 +9,7 @@ namespace mulbul::check {
 namespace {
 
 constexpr std::size_t kReadableBytes = 500;
+constexpr std::size_t kMostBytesToFinish = 50'000;  // past this, thousands of long runs gain little
 constexpr std::size_t kSamples = 16;
 constexpr std::size_t kMostLinesToPair = 24;
 
@@ -61,6 +62,7 @@ class Shrinker {
       for (std::size_t i = 0; i < best_.size(); ++i) shrink_case(i);
       if (thorough_ && before == best_) break;
       thorough_ = before == best_;
+      if (thorough_ && judge_.write(best_).size() > kMostBytesToFinish) return false;
     }
     return !cut_short_;
   }

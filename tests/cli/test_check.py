@@ -124,6 +124,12 @@ def test_a_limit_in_the_program_is_found_and_closed_in_on(judge, fault, verdict,
     assert cells(judge, report) <= most_cells
 
 
+def test_a_fault_that_only_the_largest_case_shows():
+    report = check("boj5427", FAULTY, "boj5427", "sixteen-bits", within=30)
+    assert (report["verdict"], report["minimal"]) == ("wrong", False)
+    assert cells("boj5427", report) <= 250_000
+
+
 def test_a_fault_in_python():
     report = check("boj5427", *PYTHON, SOLUTIONS / "fire.py", "person-first")
     assert (report["verdict"], report["expected"]) == ("wrong", "IMPOSSIBLE\n")
