@@ -2,6 +2,7 @@
 
 #include <CLI/App.hpp>
 #include <array>
+#include <span>
 
 namespace mulbul::cli {
 
@@ -21,6 +22,8 @@ inline constexpr MapCommand kEscape{"escape",
 inline constexpr std::array kMapCommands{kFill, kFlood, kSpread, kEscape};
 
 void add_escape(CLI::App& app, const std::string& command_line);
+/// `words` is the whole command line.
+void add_check(CLI::App& app, std::span<char* const> words);
 void add_fill(CLI::App& app);
 void add_fire(CLI::App& app);
 void add_flood(CLI::App& app, const std::string& command_line);
