@@ -18,6 +18,7 @@ add_library(mulbul STATIC
   grid/workers.cpp
   sweep/passes.cpp
   sweep/scheduler.cpp
+  water/blocks.cpp
   water/drainage.cpp
   water/fill.cpp
   water/fill_summary.cpp
@@ -36,6 +37,7 @@ add_library(mulbul STATIC
   water/flood/steepest.cpp
   water/flood/storage.cpp
   water/flood/surface.cpp
+  water/join_blocks.cpp
   water/rain.cpp
   water/rain_depths.cpp)
 add_library(mulbul::mulbul ALIAS mulbul)

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
+  blocks_test.cpp
   escape_test.cpp
   fill_test.cpp
   fire_test.cpp

@@ -4,8 +4,6 @@
 #include <numeric>
 #include <queue>
 
-#include "src/water/flood/by_height.hpp"
-
 namespace mulbul::detail {
 namespace {
 
@@ -25,11 +23,6 @@ class Merger {
   void offer(const Saddle<T>& saddle) {
     if (!level_.empty() && saddle.height != level_[0].height) join_level();
     if (find(saddle.first_basin) != find(saddle.second_basin)) level_.push_back(saddle);
-  }
-
-  void expect(const Saddle<T>& saddle) const {
-    __builtin_prefetch(&set_of_[std::min(saddle.first_basin, drained_)]);
-    __builtin_prefetch(&set_of_[std::min(saddle.second_basin, drained_)]);
   }
 
   Hollows finish() {
@@ -120,19 +113,8 @@ class Merger {
 
 template <class T>
 Hollows merge_hollows(const LargeVector<Saddle<T>>& saddles, Index pits) {
-  ByHeight<T> order(saddles.size());
-  for (Index i = 0; i < saddles.size(); ++i) order.add(i, saddles[i].height);
-  order.sort();
   Merger<T> merger(pits);
-  // Heights are scattered over the map, so each step would wait for memory.
-  constexpr std::size_t kAhead = 12;
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    if (i + 2 * kAhead < order.size()) {
-      __builtin_prefetch(&saddles[order.number(i + 2 * kAhead)]);
-      merger.expect(saddles[order.number(i + kAhead)]);
-    }
-    merger.offer(saddles[order.number(i)]);
-  }
+  for_each_rising(saddles, [&](const Saddle<T>& saddle) { merger.offer(saddle); });
   return merger.finish();
 }
 

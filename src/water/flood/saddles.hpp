@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "src/water/flood/basins.hpp"
+#include "src/water/flood/by_height.hpp"
 
 namespace mulbul::detail {
 
@@ -21,5 +22,19 @@ struct Saddle {
 template <class T>
 LargeVector<Saddle<T>> find_saddles(const Surface<T>& surface, const Basins& basins,
                                     const FillOptions& drainage);
+
+/// Calls `visit(saddle)` from the lowest up, with equal heights in any order.
+template <class T, class Visit>
+void for_each_rising(const LargeVector<Saddle<T>>& saddles, const Visit& visit) {
+  ByHeight<T> order(saddles.size());
+  for (Index i = 0; i < saddles.size(); ++i) order.add(i, saddles[i].height);
+  order.sort();
+  // Heights are scattered over the map, so each step would wait for memory.
+  constexpr std::size_t kAhead = 16;
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    if (i + kAhead < order.size()) __builtin_prefetch(&saddles[order.number(i + kAhead)]);
+    visit(saddles[order.number(i)]);
+  }
+}
 
 }  // namespace mulbul::detail
