@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(mulbul VERSION 0.0.1 LANGUAGES CXX
         DESCRIPTION "Where rain stands, and who gets out before fire or flood arrives")
 
+option(MULBUL_PROGRAM "Build the command as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(MULBUL_TESTS "Build the tests" OFF)
 option(MULBUL_BENCH "Build the benchmarks" OFF)
 option(MULBUL_WERROR "Treat warnings as errors" OFF)
@@ -19,18 +20,21 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 
 find_package(fmt REQUIRED)
-find_package(GIF 5.1 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
-find_package(GDAL 3.6)
-if(NOT GDAL_FOUND)
-  message(WARNING "GDAL 3.6 or later was not found, so only fire, rain and check are built.")
-endif()
-
 add_subdirectory(src)
-add_subdirectory(io)
-add_subdirectory(check)
-add_subdirectory(cli)
+add_subdirectory(io/text)
+
+if(MULBUL_PROGRAM)
+  find_package(GIF 5.1 REQUIRED)
+  find_package(GDAL 3.6)
+  if(NOT GDAL_FOUND)
+    message(WARNING "GDAL 3.6 or later was not found, so only fire, rain and check are built.")
+  endif()
+  add_subdirectory(io)
+  add_subdirectory(check)
+  add_subdirectory(cli)
+endif()
 
 if(MULBUL_TESTS)
   enable_testing()

@@ -1,22 +1,3 @@
-find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-
-add_library(mulbul_text STATIC
-  text/characters.cpp
-  text/floor_map.cpp
-  text/heights.cpp
-  text/number_scanner.cpp
-  text/pack_row.cpp
-  text/plan_builder.cpp
-  text/plan_reader.cpp
-  text/quantity.cpp
-  text/speed_table.cpp
-  text/table.cpp
-  text/text_input.cpp)
-add_library(mulbul::text ALIAS mulbul_text)
-target_include_directories(mulbul_text PRIVATE ${PROJECT_SOURCE_DIR})
-target_include_directories(mulbul_text SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
-target_link_libraries(mulbul_text PUBLIC mulbul PRIVATE fmt::fmt hwy::hwy)
-
 add_library(mulbul_files STATIC files/litter.cpp files/memory.cpp files/outputs.cpp)
 target_include_directories(mulbul_files PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(mulbul_files PRIVATE mulbul::text fmt::fmt)

@@ -1,0 +1,18 @@
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+
+add_library(mulbul_text STATIC
+  characters.cpp
+  floor_map.cpp
+  heights.cpp
+  number_scanner.cpp
+  pack_row.cpp
+  plan_builder.cpp
+  plan_reader.cpp
+  quantity.cpp
+  speed_table.cpp
+  table.cpp
+  text_input.cpp)
+add_library(mulbul::text ALIAS mulbul_text)
+target_include_directories(mulbul_text PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(mulbul_text SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
+target_link_libraries(mulbul_text PUBLIC mulbul PRIVATE fmt::fmt hwy::hwy)
