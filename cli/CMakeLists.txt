@@ -18,6 +18,7 @@ set_target_properties(mulbul_program PROPERTIES
 if(GDAL_FOUND)
   add_executable(mulbul_maps_program maps_main.cpp escape.cpp fill.cpp flood.cpp spread.cpp
     maps/exits.cpp
+    maps/fill_outputs.cpp
     maps/ground_source.cpp
     maps/hazard.cpp
     maps/job.cpp
@@ -29,6 +30,8 @@ if(GDAL_FOUND)
     maps/site.cpp
     maps/terrain.cpp
     maps/town.cpp)
+  # These convert every cell on its way to a file.
+  set_source_files_properties(maps/fill_outputs.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
   target_link_libraries(mulbul_maps_program PRIVATE mulbul_cli mulbul_report nlohmann_json::nlohmann_json)
   set_target_properties(mulbul_maps_program PROPERTIES
     OUTPUT_NAME mulbul-maps RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/mulbul)

@@ -7,11 +7,11 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/maps/terrain.hpp"
-#include "io/draw/water_picture.hpp"
-#include "io/gis/nodata.hpp"
+#include "cli/maps/fill_outputs.hpp"
+#include "io/files/memory.hpp"
 #include "mulbul/error.hpp"
-#include "src/grid/regions.hpp"
+#include "src/grid/workers.hpp"
+#include "src/water/bands.hpp"
 
 namespace mulbul::cli {
 namespace {
@@ -20,7 +20,8 @@ constexpr const char* kExamples = R"(
 
 Examples:
   mulbul fill examples/valley.asc filled.tif --depth depth.tif --picture water.png
-  mulbul fill dem.tif filled.tif --slope 0.0001 --outlets drains.csv)";
+  mulbul fill dem.tif filled.tif --slope 0.0001 --outlets drains.csv
+  mulbul fill country.vrt filled.tif --memory 2GiB)";
 
 struct Arguments {
   TerrainArguments terrain;
@@ -28,12 +29,8 @@ struct Arguments {
   std::string depth;
   std::string picture;
   std::optional<double> slope;
+  std::optional<double> memory;
   MapOptions map;
-};
-
-/// Where the outputs are written meanwhile; empty for one not asked for.
-struct Paths {
-  files::fs::path levels, depth, picture;
 };
 
 double parse_slope(std::string_view text) {
@@ -43,59 +40,71 @@ double parse_slope(std::string_view text) {
       fmt::format("--slope: it must be above 0, not {}; leave it out for level ponds", text));
 }
 
-template <class T, class Level>
-void write_levels(const Terrain& terrain, const Grid<T>& heights, Grid<Level>& levels, bool sloped,
-                  const files::fs::path& path, Job& job) {
-  gis::Band band = terrain.band;
-  if (!band.nodata) band.nodata = sloped ? NAN : gis::spare_value(heights);
-  if (sloped &&
-      std::ranges::count(levels, *band.nodata) > std::ranges::count(heights, *band.nodata)) {
-    band.nodata = NAN;  // a cell has been raised to the DEM's marker
-  }
-  // A narrower type's marker, once widened, may no longer equal its tag.
-  if (sloped)
-    detail::for_each_cell(terrain.drainage.nodata,
-                          [&](Cell cell) { levels[cell] = static_cast<Level>(*band.nodata); });
-  const gis::RasterLayout layout{.bands = {band},
-                                 .type = sloped ? gis::CellType::float64 : terrain.type,
-                                 .mask = terrain.masked ? &terrain.drainage.nodata : nullptr};
-  gis::write_raster(path, terrain.frame, layout, job.writing(path), gis::cell_type_of<Level>(),
-                    [&](std::size_t, Cell first, std::size_t count, void* out) {
-                      std::copy_n(&levels[first], count, static_cast<Level*>(out));
-                    });
+/// Why the arguments cannot be served block by block; empty if they can.
+std::string_view needs_whole(const Arguments& arguments) {
+  if (arguments.slope)
+    return "--slope, whose levels depend on the length of the whole way out, and not only on its "
+           "highest point";
+  if (arguments.terrain.holes == Holes::hold)
+    return "--holes hold, since no block can tell whether a hole reaches the edge";
+  return {};
 }
 
-/// Returns the summary in metres.
-template <class T, class Level>
-FillSummary write_outputs(const Terrain& terrain, const Grid<T>& heights, Grid<Level> levels,
-                          bool sloped, const Paths& paths, Job& job) {
-  FillSummary summary =
-      summarise_fill(heights.view(), levels.view(), terrain.sizes, terrain.drainage);
-  summary.volume *= terrain.metres_per_step;
-  summary.deepest *= terrain.metres_per_step;
-  write_levels(terrain, heights, levels, sloped, paths.levels, job);
-
-  const BitGrid& nodata = terrain.drainage.nodata;
-  const auto depth = [&](Cell cell) {
-    return nodata[cell]
-               ? gis::kNodata
-               : (static_cast<double>(levels[cell]) - heights[cell]) * terrain.metres_per_step;
+void fill_whole(Terrain terrain, std::optional<double> slope, FillOutputs& outputs, Job& job) {
+  terrain.drainage.execution = job.execution("filling");
+  const auto levels = [&](const auto& heights) -> gis::AnyGrid {
+    if (!slope) return fill(heights, terrain.drainage);
+    return fill_with_slope(heights.view(), *slope / terrain.metres_per_step, terrain.sizes,
+                           terrain.drainage);
   };
-  if (!paths.depth.empty()) {
-    gis::write_raster<float>(paths.depth, terrain.frame,
-                             {.bands = {{gis::kNodata, "m", "water depth"}}, .smooth = false},
-                             job.writing(paths.depth),
-                             [&](std::size_t, Cell cell) { return depth(cell); });
-  }
-  if (!paths.picture.empty()) {
-    const auto height = [&](Cell cell) {
-      return nodata[cell] ? NAN : heights[cell] * terrain.metres_per_step;
+  outputs.survey(terrain);
+  outputs.add(terrain, std::visit(levels, terrain.heights), slope.has_value());
+}
+
+detail::BandPlan plan_blocks(const gis::RasterFile& dem, const Arguments& arguments) {
+  const gis::Frame& frame = dem.frame();
+  const unsigned threads = detail::worker_count({.threads = arguments.map.common.threads});
+  // Each thread has buffers to decode and to compress in.
+  const double besides = threads * (4 * 0x1p20 + 3 * static_cast<double>(dem.block_bytes())) +
+                         (arguments.picture.empty() ? 0 : FillOutputs::kPictureBytes);
+  files::release_memory();
+  const double spare = files::spare_memory() - besides;
+  const detail::BandPlan plan = detail::plan_bands(frame.rows, frame.columns, dem.cell_bytes(),
+                                                   gis::RasterWriter::kTile, threads, spare);
+  if (plan.bytes <= spare) return plan;
+  constexpr double kLeeway = 2 * 0x1p20;  // what a process holds varies from run to run
+  const double least = files::memory_with(plan.bytes + besides + kLeeway);
+  throw InputError(fmt::format("{}: even block by block, its {} × {} cells need {} of memory; {}",
+                               dem.name(), frame.columns, frame.rows, files::readable_size(least),
+                               arguments.memory && *arguments.memory < least
+                                   ? "give --memory at least that"
+                                   : "less is free, so use a smaller area or larger cells"));
+}
+
+/// Reads the DEM twice: to find each rim's levels, and to raise the blocks to them.
+void fill_by_blocks(TerrainFile& file, const detail::BandPlan& plan, FillOutputs& outputs,
+                    Job& job) {
+  const auto show = [&](const char* stage, const Terrain& band) {
+    detail::report(job.execution(stage),
+                   static_cast<double>(band.first_row) / static_cast<double>(band.frame.rows));
+  };
+  detail::BandFill bands(plan);
+  file.read_bands(plan.side, [&](const Terrain& band) {
+    show("finding spills", band);
+    outputs.survey(band);
+    std::visit([&](const auto& heights) { bands.reduce(heights.view(), band.drainage); },
+               band.heights);
+  });
+  files::release_memory();
+  bands.join(job.options().neighbours.value_or(Neighbours::eight));
+  files::release_memory();
+  file.read_bands(plan.side, [&](const Terrain& band) {
+    show("filling", band);
+    const auto levels = [&](const auto& heights) -> gis::AnyGrid {
+      return bands.raise(heights.view(), band.drainage);
     };
-    gis::write_png(paths.picture, draw::draw_water(shape_of(terrain.frame, terrain.sizes), height,
-                                                   depth, summary.deepest)
-                                      .canvas());
-  }
-  return summary;
+    outputs.add(band, std::visit(levels, band.heights));
+  });
 }
 
 void finish(const FillSummary& summary, Job& job) {
@@ -115,27 +124,34 @@ void finish(const FillSummary& summary, Job& job) {
 }
 
 void run(const Arguments& arguments) {
+  const std::string_view obstacle = needs_whole(arguments);
+  if (arguments.memory && !obstacle.empty())
+    throw InputError(fmt::format("--memory works block by block, which rules out {}", obstacle));
+  if (arguments.memory) files::limit_memory(*arguments.memory);
   Job job(arguments.map);
   job.outputs().protect({arguments.terrain.dem});
-  Paths paths;
-  paths.levels = job.add_raster(arguments.out);
-  if (!arguments.depth.empty()) paths.depth = job.add_raster(arguments.depth);
-  if (!arguments.picture.empty()) paths.picture = job.outputs().add(arguments.picture, {".png"});
+  FillOutputs outputs(arguments.out, arguments.depth, arguments.picture, job);
 
-  Terrain terrain = read_terrain(arguments.terrain, job, [&](double height) {
-    return height + (arguments.slope ? sizeof(double) : height) + 1;
-  });
-  terrain.drainage.execution = job.execution("filling");
-  const auto fill_and_write = [&](const auto& heights) {
-    if (!arguments.slope)
-      return write_outputs(terrain, heights, fill(heights, terrain.drainage), false, paths, job);
-    const double stored_slope = *arguments.slope / terrain.metres_per_step;
-    return write_outputs(
-        terrain, heights,
-        fill_with_slope(heights.view(), stored_slope, terrain.sizes, terrain.drainage), true, paths,
-        job);
-  };
-  finish(std::visit(fill_and_write, terrain.heights), job);
+  TerrainFile file(arguments.terrain, job);
+  const gis::RasterFile& dem = file.dem();
+  const auto cell_bytes = static_cast<double>(
+      dem.cell_bytes() + (arguments.slope ? sizeof(double) : dem.cell_bytes()) + 1);
+  const double whole = static_cast<double>(dem.frame().rows * dem.frame().columns) * cell_bytes;
+  if (arguments.memory) {
+    fill_by_blocks(file, plan_blocks(dem, arguments), outputs, job);
+  } else if (whole <= files::spare_memory()) {
+    fill_whole(file.read(cell_bytes), arguments.slope, outputs, job);
+  } else {
+    const std::string cause =
+        fmt::format("{}: held whole it needs {} of memory, which is not free", dem.name(),
+                    files::readable_size(files::memory_with(whole)));
+    if (!obstacle.empty())
+      throw InputError(fmt::format("{}, and working block by block rules out {}", cause, obstacle));
+    const detail::BandPlan plan = plan_blocks(dem, arguments);
+    job.note(cause + ", so it is filled block by block");
+    fill_by_blocks(file, plan, outputs, job);
+  }
+  finish(outputs.finish(), job);
 }
 
 }  // namespace
@@ -150,6 +166,8 @@ void add_fill(CLI::App& app) {
   add_path(command, "--picture", "OUT.png", a.picture, "Also draw the water on shaded relief");
   add_value(command, "--slope", "S", "Leave at least this rise over run; OUT is then float64",
             [&a](const std::string& text) { a.slope = parse_slope(text); });
+  add_quantity(command, "--memory", text::Dimension::memory, a.memory,
+               "Work block by block, in at most this much, such as 512MiB");
   a.map.add_to(command);
   command.footer(std::string(kPlacesHelp) + kExamples);
   command.callback([arguments] { run(*arguments); });

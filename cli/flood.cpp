@@ -244,8 +244,8 @@ void run(const Arguments& arguments) {
   job.outputs().use_folder(
       folder, {"depth.tif", "depth.png", "onset.tif", "arrival.tif", "catchments.tif", "ponds.csv",
                "ponds.gpkg", "buildings.csv", "report.html"});
-  Terrain terrain =
-      read_terrain(arguments.terrain, job, [](double height) { return kCellBytes + 2 * height; });
+  TerrainFile file(arguments.terrain, job);
+  Terrain terrain = file.read(kCellBytes + 2 * static_cast<double>(file.dem().cell_bytes()));
   Buildings buildings(arguments.town.buildings, terrain.frame, job);
   job.outputs().check_folder();
 

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libhwy-dev libtbb-dev libutfcpp-dev
   libgdal-dev libgif-dev nlohmann-json3-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3 python3-gdal python3-numpy
-  python3-pil python3-pytest chromium chromium-driver python3-selenium)
+  python3-pil python3-pytest chromium chromium-driver python3-selenium time)
 
 # install_packages PACKAGE...
 install_packages() {

@@ -18,6 +18,7 @@ add_library(mulbul STATIC
   grid/workers.cpp
   sweep/passes.cpp
   sweep/scheduler.cpp
+  water/bands.cpp
   water/blocks.cpp
   water/drainage.cpp
   water/fill.cpp

@@ -1,5 +1,7 @@
 #include "mulbul/error.hpp"
 #include "mulbul/fill_blocks.hpp"
+#include "src/water/bands.hpp"
+#include "src/water/fill_tally.hpp"
 #include "tests/terrains.hpp"
 
 namespace mulbul::test {
@@ -73,6 +75,39 @@ RC_GTEST_PROP(Blocks, GiveTheBitsOfFillHoweverTheyAreCut, ()) {
   compare_with_whole<double>(dice);
   compare_with_whole<std::int16_t>(dice);
   compare_with_whole<std::uint32_t>(dice);
+}
+
+RC_GTEST_PROP(Bands, GiveTheBitsAndTheSummaryOfFill, ()) {
+  Dice dice = draw_dice();
+  const std::size_t rows = awkward_side(dice);
+  const Grid<float> terrain = random_terrain<float>(dice, rows, awkward_side(dice));
+  FillOptions options = random_drainage(dice, rows, terrain.columns());
+  options.holes = Holes::drain;
+  const auto side = dice.between<std::size_t>(3, 80);
+  std::vector<Block<float>> bands;
+  for (std::size_t row = 0; row < rows; row += side)
+    bands.emplace_back(terrain, options, Cell{row, 0},
+                       Cell{std::min(row + side, rows), terrain.columns()});
+
+  detail::BandFill filling({side, 2});
+  for (const auto& band : bands) filling.reduce(band.heights.view(), band.options);
+  filling.join(options.neighbours);
+  detail::FillTally tally({}, options.neighbours);
+  Grid<float> levels(rows, terrain.columns());
+  for (const auto& band : bands) {
+    const Grid<float> raised = filling.raise(band.heights.view(), band.options);
+    std::ranges::copy(raised, &levels[band.corner]);
+    tally.add(band.heights.view(), raised.view(), band.options);
+  }
+  RC_ASSERT(same_bits(levels, fill(terrain, options)));
+
+  BitGrid wet(rows, terrain.columns());
+  for (const Cell cell : twin::all_cells(terrain)) {
+    if (levels[cell] > terrain[cell]) wet.set(cell);
+  }
+  RC_ASSERT(tally.summary().ponds == detail::for_each_region(wet, options.neighbours));
+  RC_ASSERT(tally.summary().volume ==
+            summarise_fill(terrain.view(), levels.view(), {}, options).volume);
 }
 
 TEST(Blocks, RefuseWhatDoesNotFit) {

@@ -52,7 +52,7 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, const std::str
 
 CLI::Option* add_quantity(CLI::App& command, const std::string& name, text::Dimension dimension,
                           std::optional<double>& value, const std::string& help) {
-  constexpr std::array kPlaceholders{"LENGTH", "TIME", "SPEED", "AREA", "VOLUME"};
+  constexpr std::array kPlaceholders{"LENGTH", "TIME", "SPEED", "AREA", "VOLUME", "SIZE"};
   return add_value(command, name, kPlaceholders.at(static_cast<std::size_t>(dimension)), help,
                    [name, dimension, &value](const std::string& text) {
                      value = text::parse_quantity(text, dimension, name);

@@ -57,51 +57,60 @@ double Terrain::height_at(Cell cell) const {
       [&](const auto& stored) { return stored[cell] * metres_per_step + metres_at_zero; }, heights);
 }
 
-Terrain read_terrain(const TerrainArguments& arguments, Job& job,
-                     const std::function<double(double)>& bytes_needed) {
-  gis::RasterFile dem = job.open_first(arguments.dem);
-  const gis::Frame& frame = dem.frame();
-  files::require_memory(dem.name(), static_cast<double>(frame.rows),
-                        static_cast<double>(frame.columns),
-                        bytes_needed(static_cast<double>(dem.cell_bytes())));
-  if (!(dem.band().scale > 0)) {
+TerrainFile::TerrainFile(const TerrainArguments& arguments, Job& job)
+    : job_(job), holes_(arguments.holes), dem_(job.open_first(arguments.dem)) {
+  if (!(dem_.band().scale > 0)) {
     throw InputError(fmt::format(
         "{}: its scale is {}, so higher values are not higher ground; apply it first, with "
         "gdal_translate -unscale -ot Float32",
-        dem.name(), dem.band().scale));
+        dem_.name(), dem_.band().scale));
   }
-  const gis::LinearUnit unit = height_unit_of(dem, job);
-  const CellSizes sizes = job.cell_sizes(frame, dem.name());
-  FillOptions drainage{.neighbours = job.options().neighbours.value_or(Neighbours::eight),
-                       .holes = arguments.holes};
-  if (!arguments.outlets.empty()) {
-    const gis::Places outlets = job.read_places(arguments.outlets, frame, {.option = "--outlets"});
-    gis::report_outside(outlets, frame, job.notes());
-    drainage.outlets = gis::cells_of(outlets, frame);
-  }
+  unit_ = height_unit_of(dem_, job);
+  sizes_ = job.cell_sizes(dem_.frame(), dem_.name());
+  const gis::Places outlets =
+      job.read_places(arguments.outlets, dem_.frame(), {.option = "--outlets"});
+  gis::report_outside(outlets, dem_.frame(), job.notes());
+  for (const gis::Place& place : outlets.places)
+    outlets_.insert(outlets_.end(), place.runs.begin(), place.runs.end());
+  std::ranges::sort(outlets_, {}, &detail::Run::row);
+}
 
-  gis::Raster raster = dem.read();
-  drainage.nodata = std::move(raster.nodata);
-  if (detail::count(drainage.nodata) == frame.rows * frame.columns)
-    job.note(fmt::format("{} is all nodata", dem.name()));
+void TerrainFile::read_bands(std::size_t rows, const std::function<void(Terrain)>& take) {
+  const gis::Frame& frame = dem_.frame();
+  auto outlet = outlets_.begin();
+  std::size_t missing = 0;
+  dem_.read_bands(rows, [&](std::size_t first, gis::Raster raster) {
+    FillOptions drainage{.neighbours = job_.options().neighbours.value_or(Neighbours::eight),
+                         .holes = holes_,
+                         .nodata = std::move(raster.nodata),
+                         .execution = {.threads = job_.options().common.threads}};
+    if (!outlets_.empty()) drainage.outlets = BitGrid(drainage.nodata.rows(), frame.columns);
+    for (; outlet != outlets_.end() && outlet->row < first + rows; ++outlet)
+      detail::add(drainage.outlets, {outlet->row - first, outlet->begin, outlet->end});
+    missing += detail::count(drainage.nodata);
+    gis::Band band = dem_.band();
+    band.unit = unit_.name;
+    take({frame, band, dem_.type(), dem_.is_masked(), band.scale * unit_.metres,
+          band.offset * unit_.metres, sizes_, first, std::move(raster.cells), std::move(drainage)});
+  });
+  if (!std::exchange(read_before_, true) && missing == frame.rows * frame.columns)
+    job_.note(fmt::format("{} is all nodata", dem_.name()));
+}
+
+Terrain TerrainFile::read(double cell_bytes) {
+  files::require_memory(dem_.name(), static_cast<double>(dem_.frame().rows),
+                        static_cast<double>(dem_.frame().columns), cell_bytes);
+  Terrain terrain{};
+  read_bands(dem_.frame().rows, [&](Terrain whole) { terrain = std::move(whole); });
   const std::size_t stranded = std::visit(
-      [&](const auto& heights) { return count_stranded(heights.view(), drainage); }, raster.cells);
+      [&](const auto& heights) { return count_stranded(heights.view(), terrain.drainage); },
+      terrain.heights);
   if (stranded > 0) {
-    job.note(fmt::format(
+    job_.note(fmt::format(
         "{} on islands in held holes have no way to an outlet, and are left as they are",
         text::counted(stranded, "cell")));
   }
-  gis::Band band = dem.band();
-  band.unit = unit.name;
-  return {frame,
-          band,
-          dem.type(),
-          dem.is_masked(),
-          band.scale * unit.metres,
-          band.offset * unit.metres,
-          sizes,
-          std::move(raster.cells),
-          std::move(drainage)};
+  return terrain;
 }
 
 }  // namespace mulbul::cli

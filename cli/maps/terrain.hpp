@@ -22,6 +22,7 @@ struct TerrainArguments {
   void add_to(CLI::App& command);
 };
 
+/// A DEM, or a band of its rows.
 struct Terrain {
   gis::Frame frame;
   gis::Band band;  ///< Its unit is always set.
@@ -30,15 +31,34 @@ struct Terrain {
   double metres_per_step;  ///< The height of a difference of 1 between stored values.
   double metres_at_zero;   ///< The height of a stored 0.
   CellSizes sizes;
-  gis::AnyGrid heights;  ///< As stored.
+  std::size_t first_row;  ///< In the frame, of the heights and the drainage.
+  gis::AnyGrid heights;   ///< As stored.
   FillOptions drainage;
 
   /// In metres; NaN for nodata.
   [[nodiscard]] double height_at(Cell cell) const;
 };
 
-/// `bytes_needed` gives the memory that the command needs for each cell, from the size of a height.
-Terrain read_terrain(const TerrainArguments& arguments, Job& job,
-                     const std::function<double(double)>& bytes_needed);
+/// A DEM whose cells are yet to be read.
+class TerrainFile {
+ public:
+  TerrainFile(const TerrainArguments& arguments, Job& job);
+
+  [[nodiscard]] const gis::RasterFile& dem() const { return dem_; }
+
+  /// Throws `InputError` unless the command's bytes for each cell fit in memory.
+  Terrain read(double cell_bytes);
+  /// That many rows at a time, from the top. It can be done again.
+  void read_bands(std::size_t rows, const std::function<void(Terrain)>& take);
+
+ private:
+  Job& job_;
+  Holes holes_;
+  gis::RasterFile dem_;
+  gis::LinearUnit unit_;
+  CellSizes sizes_;
+  std::vector<detail::Run> outlets_;  // by row
+  bool read_before_ = false;
+};
 
 }  // namespace mulbul::cli

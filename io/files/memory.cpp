@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <limits>
@@ -12,10 +13,17 @@
 
 #include "mulbul/error.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace mulbul::files {
 namespace {
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+constexpr double kBuffers = 48 * 0x1p20;
+
+double own_limit = kUnlimited;
 
 /// The number after `key` in one of the kernel's files, or its first if `key` is empty.
 double read_number(const std::filesystem::path& path, std::string_view key, double otherwise) {
@@ -39,12 +47,15 @@ double container_limit() {
   return limit;
 }
 
+double kibibytes(const char* path, std::string_view key, double otherwise) {
+  return 1024 * read_number(path, key, otherwise);
+}
+
+double resident() { return kibibytes("/proc/self/status", "VmRSS:", 0); }
+
 double free_memory() {
-  const auto kibibytes = [](const char* path, std::string_view key, double otherwise) {
-    return 1024 * read_number(path, key, otherwise);
-  };
   double bytes = std::min(kibibytes("/proc/meminfo", "MemAvailable:", kUnlimited),
-                          container_limit() - kibibytes("/proc/self/status", "VmRSS:", 0));
+                          std::min(container_limit(), own_limit) - resident());
   for (const auto& [resource, used] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}}) {
     rlimit limit{};
     if (::getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
@@ -54,22 +65,38 @@ double free_memory() {
   return std::max(bytes, 0.0);
 }
 
-std::string readable_size(double bytes) {
-  return bytes < 0x1p30 ? fmt::format("{:.0f} MiB", bytes / 0x1p20)
-                        : fmt::format("{:.1f} GiB", bytes / 0x1p30);
-}
-
 }  // namespace
 
+void limit_memory(double bytes) { own_limit = bytes; }
+
+double spare_memory() { return free_memory() - kBuffers; }
+
+double memory_with(double bytes) { return resident() + kBuffers + bytes; }
+
 void require_memory(std::string_view what, double rows, double columns, double cell_bytes) {
-  constexpr double kBuffers = 48 * 0x1p20;
   const double needed = rows * columns * cell_bytes + kBuffers;
   const double available = free_memory();
   if (needed <= available) return;
+  if (resident() + needed > own_limit) {
+    throw InputError(fmt::format(
+        "{}: {:.0f} × {:.0f} cells need {} of memory, which is more than --memory gives", what,
+        columns, rows, readable_size(resident() + needed)));
+  }
   throw InputError(
       fmt::format("{}: {:.0f} × {:.0f} cells need {} of memory, but {} is free; use a smaller "
                   "area or larger cells",
                   what, columns, rows, readable_size(needed), readable_size(available)));
+}
+
+void release_memory() {
+#ifdef __GLIBC__
+  ::malloc_trim(0);
+#endif
+}
+
+std::string readable_size(double bytes) {
+  return bytes < 0x1p30 ? fmt::format("{:.0f} MiB", std::ceil(bytes / 0x1p20))
+                        : fmt::format("{:.1f} GiB", std::ceil(bytes / 0x1p30 * 10) / 10);
 }
 
 }  // namespace mulbul::files

@@ -1,12 +1,29 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace mulbul::files {
 
+/// Makes what follows count a limit on the process's resident memory, as it does a container's.
+void limit_memory(double bytes);
+
+/// The bytes that grids may yet take: what is free, counting a container's limit and the process's
+/// own, less room for the buffers of reading and writing. It may be negative.
+double spare_memory();
+
+/// What the whole process would hold with that many more bytes of grids.
+double memory_with(double bytes);
+
 /// Throws `InputError`, naming `what` and the size needed, unless a grid at that many bytes a cell
-/// fits the memory that is free, counting a container's limit and the process's own.
+/// fits the spare memory.
 void require_memory(std::string_view what, double rows, double columns, double cell_bytes);
+
+/// Gives freed memory back to the system, which the allocator might otherwise keep.
+void release_memory();
+
+/// "512 MiB" or "3.4 GiB", rounded up.
+std::string readable_size(double bytes);
 
 }  // namespace mulbul::files

@@ -82,6 +82,13 @@ std::size_t RasterFile::cell_bytes() const {
   return static_cast<std::size_t>(GDALGetDataTypeSizeBytes(stored_type(type_)));
 }
 
+std::size_t RasterFile::block_bytes() const {
+  int columns = 0;
+  int rows = 0;
+  source_->GetBlockSize(&columns, &rows);
+  return cell_bytes() * columns * rows;
+}
+
 bool RasterFile::is_masked() const {
   return (source_->GetMaskFlags() & (GMF_ALL_VALID | GMF_NODATA)) == 0;
 }
@@ -162,38 +169,59 @@ void RasterFile::read_rows(GDALRasterBand& band, std::size_t first, std::size_t 
                   failure.value_or("GDAL gave no reason")));
 }
 
-void RasterFile::read_mask(BitGrid& nodata) const {
-  std::vector<std::uint8_t> mask(frame_.columns);
-  for (std::size_t row = 0; row < frame_.rows; ++row) {
-    read_rows(*source_->GetMaskBand(), row, 1, CellType::uint8, mask.data());
-    detail::mark_where(nodata.row(row), mask.size(), [&](std::size_t i) { return mask[i] == 0; });
+std::size_t RasterFile::rows_at_once() const {
+  // Whole rows of blocks, so that none is decoded twice. A VRT does not tell its sources'.
+  constexpr std::size_t kCellsAtOnce = std::size_t{1} << 21U;
+  constexpr int kLargeTile = 512;
+  int block_columns = 0;
+  int block_rows = kLargeTile;
+  if (format() != "VRT") source_->GetBlockSize(&block_columns, &block_rows);
+  return (kCellsAtOnce / frame_.columns / block_rows + 1) * block_rows;
+}
+
+void RasterFile::read_mask(BitGrid& nodata, std::size_t first_row) const {
+  const std::size_t step = std::min(rows_at_once(), nodata.rows());
+  Grid<std::uint8_t> mask(step, frame_.columns);
+  for (std::size_t row = 0; row < nodata.rows(); ++row) {
+    if (row % step == 0) {
+      read_rows(*source_->GetMaskBand(), first_row + row, std::min(step, nodata.rows() - row),
+                CellType::uint8, mask.data());
+    }
+    detail::mark_where(nodata.row(row), frame_.columns,
+                       [line = mask.row(row % step)](std::size_t i) { return line[i] == 0; });
   }
 }
 
 template <class T>
-Raster RasterFile::read_as() {
-  Grid<T> cells(frame_.rows, frame_.columns);
+void RasterFile::read_bands_as(std::size_t rows, const TakeBand& take) {
+  std::size_t first = 0;
+  Grid<T> cells(std::min(rows, frame_.rows), frame_.columns);
+  const auto next_band = [&] {
+    take(first, with_nodata(std::move(cells), first));
+    first = std::min(first + rows, frame_.rows);
+    cells = Grid<T>(std::min(rows, frame_.rows - first), frame_.columns);
+  };
   if (is_read_as_text()) {
     read_ascii_grid(name_, frame_, [&](std::size_t cell, double value) {
       constexpr double kLargest = std::numeric_limits<T>::max();
+      cell -= first * frame_.columns;
       cells[cell] = static_cast<T>(std::clamp(value, -kLargest, kLargest));
+      if (cell + 1 == cells.size()) next_band();
     });
-  } else {
-    // Whole rows of blocks at a time, so that none is decoded twice.
-    constexpr std::size_t kCellsAtOnce = std::size_t{1} << 21U;
-    int block_columns = 0;
-    int block_rows = 0;
-    source_->GetBlockSize(&block_columns, &block_rows);
-    const std::size_t step = (kCellsAtOnce / frame_.columns / block_rows + 1) * block_rows;
-    for (std::size_t row = 0; row < frame_.rows; row += step) {
-      if (options_.progress)
+  }
+  for (const std::size_t step = rows_at_once(); first < frame_.rows; next_band()) {
+    for (std::size_t row = 0; row < cells.rows(); row += step) {
+      if (options_.progress && rows >= frame_.rows)
         options_.progress(static_cast<double>(row) / static_cast<double>(frame_.rows));
-      read_rows(*source_, row, std::min(step, frame_.rows - row), held_type(type_),
+      read_rows(*source_, first + row, std::min(step, cells.rows() - row), held_type(type_),
                 cells.row(row).data());
       source_->FlushCache(false);
     }
   }
+}
 
+template <class T>
+Raster RasterFile::with_nodata(Grid<T> cells, std::size_t first_row) {
   if (const auto also = as_stored<T>(options_.nodata); also && band_.nodata != options_.nodata) {
     const auto own = std::is_floating_point_v<T>
                          ? as_stored<T>(band_.nodata).value_or(std::numeric_limits<T>::quiet_NaN())
@@ -205,8 +233,8 @@ Raster RasterFile::read_as() {
   }
   NodataFound found = find_nodata(cells, band_.nodata, options_.threads);
   if (is_masked()) {
-    read_mask(found.cells);
-  } else if (found.suspect && options_.note) {
+    read_mask(found.cells, first_row);
+  } else if (found.suspect && options_.note && !std::exchange(suspect_noted_, true)) {
     const std::string remedy = options_.nodata_option.empty()
                                    ? "declare it, with gdal_edit -a_nodata"
                                    : fmt::format("pass {}", options_.nodata_option);
@@ -224,31 +252,42 @@ Raster RasterFile::read_as() {
   return {std::move(cells), std::move(found.cells)};
 }
 
-Raster RasterFile::read() {
-  check_complete(*dataset_, is_read_as_text());
-  if (is_read_as_text()) {
-    const AsciiSurvey survey = survey_ascii_grid(name_, frame_);
-    type_ = survey.type;
-    if (!survey.numeric_nodata) band_.nodata = options_.nodata;  // GDAL takes a word for 0
+void RasterFile::read_bands(std::size_t rows, const TakeBand& take) {
+  if (!std::exchange(checked_, true)) {
+    check_complete(*dataset_, is_read_as_text());
+    if (is_read_as_text()) {
+      const AsciiSurvey survey = survey_ascii_grid(name_, frame_);
+      type_ = survey.type;
+      if (!survey.numeric_nodata) band_.nodata = options_.nodata;  // GDAL takes a word for 0
+    }
   }
   switch (type_) {
-    case CellType::int8: return read_as<std::int8_t>();
-    case CellType::uint8: return read_as<std::uint8_t>();
-    case CellType::int16: return read_as<std::int16_t>();
-    case CellType::uint16: return read_as<std::uint16_t>();
-    case CellType::int32: return read_as<std::int32_t>();
-    case CellType::uint32: return read_as<std::uint32_t>();
-    case CellType::float32: return read_as<float>();
-    default: return read_as<double>();
+    case CellType::int8: return read_bands_as<std::int8_t>(rows, take);
+    case CellType::uint8: return read_bands_as<std::uint8_t>(rows, take);
+    case CellType::int16: return read_bands_as<std::int16_t>(rows, take);
+    case CellType::uint16: return read_bands_as<std::uint16_t>(rows, take);
+    case CellType::int32: return read_bands_as<std::int32_t>(rows, take);
+    case CellType::uint32: return read_bands_as<std::uint32_t>(rows, take);
+    case CellType::float32: return read_bands_as<float>(rows, take);
+    default: return read_bands_as<double>(rows, take);
   }
+}
+
+Raster RasterFile::read() {
+  Raster whole;
+  read_bands(frame_.rows, [&](std::size_t, Raster band) { whole = std::move(band); });
+  return whole;
 }
 
 Grid<double> RasterFile::read_values() {
   files::require_memory(name_, static_cast<double>(frame_.rows),
                         static_cast<double>(frame_.columns),
                         static_cast<double>(cell_bytes() + sizeof(double)));
-  const Raster raster = read();
-  Grid<double> values(frame_.rows, frame_.columns);
+  return values_of(read());
+}
+
+Grid<double> RasterFile::values_of(const Raster& raster) const {
+  Grid<double> values(raster.nodata.rows(), raster.nodata.columns());
   std::visit(
       [&](const auto& cells) {
         std::ranges::transform(cells, values.begin(),

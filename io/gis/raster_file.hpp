@@ -37,7 +37,9 @@ class RasterFile {
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
   /// Of a cell in memory, at most.
   [[nodiscard]] std::size_t cell_bytes() const;
-  /// For an ASCII grid, it is known only after `read`.
+  /// Of a tile or strip of the file, which is decoded whole.
+  [[nodiscard]] std::size_t block_bytes() const;
+  /// For an ASCII grid, it is known only once reading has begun.
   [[nodiscard]] CellType type() const { return type_; }
   /// Whether its nodata is a mask or an alpha band, and not a value.
   [[nodiscard]] bool is_masked() const;
@@ -46,8 +48,13 @@ class RasterFile {
 
   /// Nodata is any of: masked, equal to the nodata value, NaN, or 3.4e38 and more in size.
   Raster read();
+  /// Takes a band's first row, and its cells.
+  using TakeBand = std::function<void(std::size_t, Raster)>;
+  /// The same, that many rows at a time from the top. It can be done again.
+  void read_bands(std::size_t rows, const TakeBand& take);
   /// Scaled, with NaN for nodata.
   Grid<double> read_values();
+  [[nodiscard]] Grid<double> values_of(const Raster& band) const;
 
  private:
   [[noreturn]] void fail(std::string_view message) const;
@@ -57,9 +64,12 @@ class RasterFile {
   [[nodiscard]] bool is_read_as_text() const;
   void read_rows(GDALRasterBand& band, std::size_t first, std::size_t count, CellType type,
                  void* cells) const;
+  [[nodiscard]] std::size_t rows_at_once() const;
   template <class T>
-  Raster read_as();
-  void read_mask(BitGrid& nodata) const;
+  void read_bands_as(std::size_t rows, const TakeBand& take);
+  template <class T>
+  Raster with_nodata(Grid<T> cells, std::size_t first_row);
+  void read_mask(BitGrid& nodata, std::size_t first_row) const;
 
   std::string name_;
   ReadOptions options_;
@@ -68,6 +78,8 @@ class RasterFile {
   Frame frame_;
   Band band_;
   CellType type_ = CellType::float64;
+  bool checked_ = false;
+  bool suspect_noted_ = false;
 };
 
 }  // namespace mulbul::gis

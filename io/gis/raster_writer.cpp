@@ -5,11 +5,10 @@
 
 #include "io/gis/cell_types.hpp"
 #include "io/gis/gdal.hpp"
+#include "src/grid/regions.hpp"
 
 namespace mulbul::gis {
 namespace {
-
-constexpr std::size_t kTile = 256;
 
 CPLStringList creation_options(const RasterLayout& layout, const WriteOptions& options,
                                CellType type) {
@@ -63,70 +62,91 @@ void describe(GDALRasterBand& target, const Band& band, const std::vector<draw::
   target.SetCategoryNames(names.List());
 }
 
-void write_mask(const std::filesystem::path& path, GDALDataset& dataset, const BitGrid& mask) {
-  check_written(path, dataset.CreateMaskBand(GMF_PER_DATASET) == CE_None);
-  GDALRasterBand& target = *dataset.GetRasterBand(1)->GetMaskBand();
-  std::vector<std::uint8_t> bytes(mask.columns());
-  const auto width = static_cast<int>(mask.columns());
-  for (std::size_t row = 0; row < mask.rows(); ++row) {
-    for (std::size_t column = 0; column < bytes.size(); ++column)
-      bytes[column] = mask[{row, column}] ? 0 : 255;
-    check_written(path, target.RasterIO(GF_Write, 0, static_cast<int>(row), width, 1, bytes.data(),
-                                        width, 1, GDT_Byte, 0, 0, nullptr) == CE_None);
+}  // namespace
+
+RasterWriter::RasterWriter(std::filesystem::path path, const Frame& frame,
+                           const RasterLayout& layout, WriteOptions options, CellType type)
+    : path_(std::move(path)),
+      options_(std::move(options)),
+      type_(type),
+      file_type_(layout.type.value_or(type)) {
+  GDALDriver& driver = driver_named("GTiff");
+  take_failure();
+  dataset_ = GDALDatasetUniquePtr(
+      driver.Create(path_.c_str(), static_cast<int>(frame.columns), static_cast<int>(frame.rows),
+                    static_cast<int>(layout.bands.size()), stored_type(file_type_),
+                    creation_options(layout, options_, file_type_).List()));
+  check_written(path_, dataset_ != nullptr);
+  if (auto transform = frame.transform) dataset_->SetGeoTransform(transform->data());
+  if (!frame.crs.empty()) dataset_->SetProjection(frame.crs.c_str());
+  for (std::size_t band = 0; band < layout.bands.size(); ++band) {
+    describe(*dataset_->GetRasterBand(static_cast<int>(band) + 1), layout.bands[band],
+             layout.classes);
   }
 }
 
-}  // namespace
-
-void write_raster(const std::filesystem::path& path, const Frame& frame, const RasterLayout& layout,
-                  const WriteOptions& options, CellType type, const CellSource& source) {
-  const CellType file_type = layout.type.value_or(type);
-  GDALDriver& driver = driver_named("GTiff");
-  take_failure();
-  GDALDatasetUniquePtr dataset(
-      driver.Create(path.c_str(), static_cast<int>(frame.columns), static_cast<int>(frame.rows),
-                    static_cast<int>(layout.bands.size()), stored_type(file_type),
-                    creation_options(layout, options, file_type).List()));
-  check_written(path, dataset != nullptr);
-  if (auto transform = frame.transform) dataset->SetGeoTransform(transform->data());
-  if (!frame.crs.empty()) dataset->SetProjection(frame.crs.c_str());
-  for (std::size_t band = 0; band < layout.bands.size(); ++band) {
-    describe(*dataset->GetRasterBand(static_cast<int>(band) + 1), layout.bands[band],
-             layout.classes);
-  }
-
-  const auto cell_bytes = static_cast<std::size_t>(GDALGetDataTypeSizeBytes(stored_type(type)));
+void RasterWriter::write_rows(std::size_t first, std::size_t count, const CellSource& source) {
+  const auto width = static_cast<std::size_t>(dataset_->GetRasterXSize());
+  const auto bands = static_cast<std::size_t>(dataset_->GetRasterCount());
+  const auto cell_bytes = static_cast<std::size_t>(GDALGetDataTypeSizeBytes(stored_type(type_)));
   std::vector<std::byte> tile(kTile * kTile * cell_bytes);
   const auto write_tile = [&](std::size_t band, Cell corner) {
-    const std::size_t rows = std::min(kTile, frame.rows - corner.row);
-    const std::size_t columns = std::min(kTile, frame.columns - corner.column);
+    const std::size_t rows = std::min(kTile, count - corner.row);
+    const std::size_t columns = std::min(kTile, width - corner.column);
     if (rows < kTile || columns < kTile) std::ranges::fill(tile, std::byte{});
     for (std::size_t row = 0; row < rows; ++row) {
       source(band, {corner.row + row, corner.column}, columns, &tile[row * kTile * cell_bytes]);
     }
-    if (file_type != type) {  // doubles back to 64-bit integers
+    if (file_type_ != type_) {  // doubles back to 64-bit integers
       const std::vector<std::byte> held = tile;
-      GDALCopyWords(held.data(), GDT_Float64, 8, tile.data(), stored_type(file_type), 8,
+      GDALCopyWords(held.data(), GDT_Float64, 8, tile.data(), stored_type(file_type_), 8,
                     kTile * kTile);
     }
-    GDALRasterBand& target = *dataset->GetRasterBand(static_cast<int>(band) + 1);
-    check_written(path,
-                  target.WriteBlock(static_cast<int>(corner.column / kTile),
-                                    static_cast<int>(corner.row / kTile), tile.data()) == CE_None);
+    GDALRasterBand& target = *dataset_->GetRasterBand(static_cast<int>(band) + 1);
+    check_written(path_, target.WriteBlock(static_cast<int>(corner.column / kTile),
+                                           static_cast<int>((first + corner.row) / kTile),
+                                           tile.data()) == CE_None);
   };
-  for (std::size_t band = 0; band < layout.bands.size(); ++band) {
-    for (std::size_t row = 0; row < frame.rows; row += kTile) {
-      if (options.progress) {
-        options.progress(static_cast<double>(band * frame.rows + row) /
-                         static_cast<double>(layout.bands.size() * frame.rows));
-      }
-      for (std::size_t column = 0; column < frame.columns; column += kTile)
-        write_tile(band, {row, column});
+  for (std::size_t band = 0; band < bands; ++band) {
+    for (std::size_t row = 0; row < count; row += kTile) {
+      if (options_.progress)
+        options_.progress(static_cast<double>(band * count + row) /
+                          static_cast<double>(bands * count));
+      for (std::size_t column = 0; column < width; column += kTile) write_tile(band, {row, column});
     }
   }
-  if (layout.mask != nullptr) write_mask(path, *dataset, *layout.mask);
-  dataset.reset();  // a full disk may show only now
-  check_written(path);
+}
+
+void RasterWriter::mask_rows(std::size_t first, const BitGrid& masked_out) {
+  if (first == 0) check_written(path_, dataset_->CreateMaskBand(GMF_PER_DATASET) == CE_None);
+  GDALRasterBand& target = *dataset_->GetRasterBand(1)->GetMaskBand();
+  const auto width = static_cast<int>(masked_out.columns());
+  for (std::size_t row = 0; row < masked_out.rows(); row += kTile) {
+    Grid<std::uint8_t> bytes(std::min(kTile, masked_out.rows() - row), masked_out.columns(), 255);
+    for (std::size_t i = 0; i < bytes.rows(); ++i) {
+      detail::for_each_column(masked_out.row(row + i), [&](std::size_t column) {
+        bytes[Cell{i, column}] = 0;
+      });
+    }
+    const auto height = static_cast<int>(bytes.rows());
+    check_written(path_,
+                  target.RasterIO(GF_Write, 0, static_cast<int>(first + row), width, height,
+                                  bytes.data(), width, height, GDT_Byte, 0, 0, nullptr) == CE_None);
+  }
+  // Left in the cache, they would be written by a later read, which would get the blame.
+  check_written(path_, target.FlushCache(false) == CE_None);
+}
+
+void RasterWriter::close() {
+  dataset_.reset();
+  check_written(path_);
+}
+
+void write_raster(const std::filesystem::path& path, const Frame& frame, const RasterLayout& layout,
+                  const WriteOptions& options, CellType type, const CellSource& source) {
+  RasterWriter writer(path, frame, layout, options, type);
+  writer.write_rows(0, frame.rows, source);
+  writer.close();
 }
 
 void write_png(const std::filesystem::path& path, const draw::Canvas& canvas) {

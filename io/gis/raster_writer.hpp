@@ -2,12 +2,15 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "io/draw/canvas.hpp"
 #include "io/gis/frame.hpp"
 #include "io/gis/raster.hpp"
 #include "io/note.hpp"
+
+class GDALDataset;
 
 namespace mulbul::gis {
 
@@ -26,7 +29,6 @@ struct RasterLayout {
   std::vector<Band> bands;
   bool smooth = true;  ///< Neighbours are alike, so their differences compress better than they do.
   std::optional<CellType> type{};      ///< In the file, if not that of the cells given.
-  const BitGrid* mask = nullptr;       ///< Cells to mask out.
   std::vector<draw::Class> classes{};  ///< The name and colour of each value from 0.
 };
 
@@ -34,7 +36,40 @@ struct RasterLayout {
 /// turn, each starting at its first cell.
 using CellSource = std::function<void(std::size_t band, Cell first, std::size_t count, void* out)>;
 
+/// Cells of type `T`, from `cell(band, place)`, which must outlive the result.
+template <class T, class CellAt>
+CellSource cells_from(const CellAt& cell) {
+  return [&cell](std::size_t band, Cell first, std::size_t count, void* out) {
+    T* __restrict const cells = static_cast<T*>(out);
+    for (std::size_t i = 0; i < count; ++i)
+      cells[i] = static_cast<T>(cell(band, Cell{first.row, first.column + i}));
+  };
+}
+
 /// Writes a tiled GeoTIFF a tile at a time, so that no grid need be held for it.
+class RasterWriter {
+ public:
+  static constexpr std::size_t kTile = 256;
+
+  /// `type` is that of the cells that it will be given.
+  RasterWriter(std::filesystem::path path, const Frame& frame, const RasterLayout& layout,
+               WriteOptions options, CellType type);
+
+  /// Each takes whole rows of tiles. The source's rows count from `first`.
+  void write_rows(std::size_t first, std::size_t count, const CellSource& source);
+  void mask_rows(std::size_t first, const BitGrid& masked_out);
+  /// A full disk may show only now.
+  void close();
+
+ private:
+  std::filesystem::path path_;
+  WriteOptions options_;
+  CellType type_;
+  CellType file_type_;
+  std::shared_ptr<GDALDataset> dataset_;
+};
+
+/// The whole of a raster, in one step.
 void write_raster(const std::filesystem::path& path, const Frame& frame, const RasterLayout& layout,
                   const WriteOptions& options, CellType type, const CellSource& source);
 
@@ -42,12 +77,7 @@ void write_raster(const std::filesystem::path& path, const Frame& frame, const R
 template <class T, class CellAt>
 void write_raster(const std::filesystem::path& path, const Frame& frame, const RasterLayout& layout,
                   const WriteOptions& options, const CellAt& cell) {
-  write_raster(path, frame, layout, options, cell_type_of<T>(),
-               [&](std::size_t band, Cell first, std::size_t count, void* out) {
-                 T* __restrict const cells = static_cast<T*>(out);
-                 for (std::size_t i = 0; i < count; ++i)
-                   cells[i] = static_cast<T>(cell(band, Cell{first.row, first.column + i}));
-               });
+  write_raster(path, frame, layout, options, cell_type_of<T>(), cells_from<T>(cell));
 }
 
 void write_png(const std::filesystem::path& path, const draw::Canvas& canvas);

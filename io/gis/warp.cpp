@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/files/memory.hpp"
 #include "io/gis/gdal.hpp"
 #include "mulbul/error.hpp"
 #include "src/grid/regions.hpp"
@@ -146,6 +147,10 @@ Warped resample(const Grid<double>& values, const Frame& source, const Frame& ta
 
 }  // namespace
 
+bool is_same_grid(const Frame& source, const Frame& target) {
+  return source.transform && target.transform && Corners(source, target).are_unmoved();
+}
+
 Warped warp(Grid<double> values, const Frame& source, const Frame& target, Resampling resampling,
             std::string_view name, const Note& note) {
   const bool same_size = source.rows == target.rows && source.columns == target.columns;
@@ -164,6 +169,8 @@ Warped warp(Grid<double> values, const Frame& source, const Frame& target, Resam
   const Corners corners(source, target);
   if (corners.are_unmoved()) return {std::move(values), {target.rows, target.columns}};
 
+  files::require_memory(name, static_cast<double>(target.rows), static_cast<double>(target.columns),
+                        sizeof(double));
   Warped warped = resample(values, source, target, corners, resampling);
   if (detail::count(warped.outside) == warped.values.size() &&
       std::ranges::all_of(warped.values, [](double value) { return std::isnan(value); })) {

@@ -18,6 +18,9 @@ struct Warped {
   BitGrid outside;      ///< Cells whose centre the source does not cover.
 };
 
+/// Whether the two are georeferenced, and their cells are the same places.
+bool is_same_grid(const Frame& source, const Frame& target);
+
 /// Brings the values of the raster called `name` from their frame onto `target`, with a note unless
 /// they are on it already. Throws `InputError` if the two do not overlap.
 Warped warp(Grid<double> values, const Frame& source, const Frame& target, Resampling resampling,

@@ -29,12 +29,16 @@ constexpr std::array kLengths{
     Unit{1200.0 / 3937, "|us-ft|ftus|foot_us|us survey foot|us survey feet|"},
     Unit{20.1168, "|ch|chain|"},
     Unit{1609.344, "|mi|mile|"}};
-constexpr std::array kTimes{Unit{1, "|s|sec|second|"}, Unit{60, "|min|minute|"},
-                            Unit{3600, "|h|hr|hour|"}, Unit{86400, "|d|day|"}};
+constexpr std::array kTimes{Unit{1e-3, "|ms|millisecond|"}, Unit{1, "|s|sec|second|"},
+                            Unit{60, "|min|minute|"}, Unit{3600, "|h|hr|hour|"},
+                            Unit{86400, "|d|day|"}};
 constexpr std::array kSpeeds{Unit{1609.344 / 3600, "|mph|"}, Unit{1 / 3.6, "|kph|kmh|"}};
 constexpr std::array kAreas{Unit{1e4, "|ha|hectare|"}, Unit{4046.8564224, "|ac|acre|"}};
-
 constexpr std::array kVolumes{Unit{1e-3, "|l|litre|liter|"}};
+constexpr std::array kMemory{
+    Unit{1, "|b|byte|"},     Unit{1e3, "|kb|"},       Unit{1e6, "|mb|"},
+    Unit{1e9, "|gb|"},       Unit{1e12, "|tb|"},      Unit{0x1p10, "|kib|k|"},
+    Unit{0x1p20, "|mib|m|"}, Unit{0x1p30, "|gib|g|"}, Unit{0x1p40, "|tib|t|"}};
 
 std::optional<double> look_up(std::string_view name, std::span<const Unit> units) {
   for (const Unit& unit : units) {
@@ -55,6 +59,7 @@ std::string_view examples_of(Dimension dimension) {
     case Dimension::time: return "s, min or h";
     case Dimension::speed: return "m/s, km/h, mph, ft/min or mm/h";
     case Dimension::volume: return "m3, L or ft3";
+    case Dimension::memory: return "MiB, GiB, MB or GB";
     default: return "m2, ha, km2, ft2 or acre";
   }
 }
@@ -66,6 +71,7 @@ std::optional<double> unit_size(std::string_view unit, Dimension dimension) {
   const std::string_view name = lower;
   if (dimension == Dimension::length) return look_up(name, kLengths);
   if (dimension == Dimension::time) return look_up(name, kTimes);
+  if (dimension == Dimension::memory) return look_up(name, kMemory);
   if (dimension == Dimension::speed) {
     const std::size_t slash = name.find('/');
     if (slash == std::string_view::npos) return look_up(name, kSpeeds);
@@ -104,7 +110,9 @@ double parse_quantity(std::string_view text, Dimension dimension, std::string_vi
   if (unit.empty()) {
     throw InputError(fmt::format("{}: {} needs its unit: {}", what, text, examples_of(dimension)));
   }
-  return number * parse_unit(unit, dimension, what);
+  const double amount = number * parse_unit(unit, dimension, what);
+  if (std::isinf(amount)) throw InputError(fmt::format("{}: {} is too large", what, text));
+  return amount;
 }
 
 std::string readable(double number) {

@@ -7,13 +7,13 @@
 
 namespace mulbul::text {
 
-enum class Dimension { length, time, speed, area, volume };
+enum class Dimension { length, time, speed, area, volume, memory };
 
 /// One `unit`, such as "ft", "US survey foot" or "km/h", in metres and seconds.
 std::optional<double> unit_size(std::string_view unit, Dimension dimension);
 
-/// "60mm" or "1.2 m/s", in metres and seconds. It is never negative, and only 0 needs no unit.
-/// Throws `InputError`, naming `what` and the units that would do.
+/// "60mm", "1.2 m/s" or "2GiB", in metres, seconds and bytes. It is never negative, and only 0
+/// needs no unit. Throws `InputError`, naming `what` and the units that would do.
 double parse_quantity(std::string_view text, Dimension dimension, std::string_view what);
 
 /// The same for a unit alone.

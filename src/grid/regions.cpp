@@ -148,4 +148,27 @@ std::size_t for_each_region(BitGrid cells, Neighbours neighbours,
   return regions;
 }
 
+std::size_t RegionCounter::last_of(std::size_t run) {
+  while (runs_[run].joined != run) run = runs_[run].joined = runs_[runs_[run].joined].joined;
+  return run;
+}
+
+void RegionCounter::add_row(std::span<const std::uint64_t> row, std::size_t columns) {
+  const std::size_t above = runs_.size();
+  std::size_t first = 0;
+  for_each_run(row, columns, [&](std::size_t begin, std::size_t end) {
+    const std::size_t run = runs_.size();
+    runs_.push_back({begin, end, run});
+    ++count_;
+    while (first < above && runs_[first].end + reach_ <= begin) ++first;
+    for (std::size_t other = first; other < above && runs_[other].begin < end + reach_; ++other) {
+      const std::size_t last = last_of(other);
+      count_ -= last != run ? 1 : 0;
+      runs_[last].joined = run;
+    }
+  });
+  runs_.erase(runs_.begin(), runs_.begin() + static_cast<std::ptrdiff_t>(above));
+  for (Member& run : runs_) run.joined -= above;
+}
+
 }  // namespace mulbul::detail

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "mulbul/bit_grid.hpp"
 
@@ -94,5 +95,26 @@ void remove_regions(BitGrid& cells, const BitGrid& seeds, Neighbours neighbours)
 /// are. Calls `visit(region, run)`, if given, for all of one region before the next.
 std::size_t for_each_region(BitGrid cells, Neighbours neighbours,
                             const std::function<void(std::size_t, Run)>& visit = {});
+
+/// Counts the regions of a set whose rows come one at a time, and keeps only the last.
+class RegionCounter {
+ public:
+  explicit RegionCounter(Neighbours neighbours) : reach_(neighbours == Neighbours::eight ? 1 : 0) {}
+
+  void add_row(std::span<const std::uint64_t> row, std::size_t columns);
+  [[nodiscard]] std::size_t count() const { return count_; }
+
+ private:
+  struct Member {
+    std::size_t begin, end;
+    std::size_t joined;  // itself, or a later run of its region
+  };
+
+  std::size_t last_of(std::size_t run);
+
+  std::size_t reach_;
+  std::size_t count_ = 0;
+  std::vector<Member> runs_;
+};
 
 }  // namespace mulbul::detail

@@ -24,13 +24,18 @@ void launch_on_tbb(unsigned count, const std::function<void(unsigned)>& work) {
 
 }  // namespace
 
+unsigned worker_count(const Execution& execution) {
+  if (execution.threads == 1) return 1;
+  const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
+  if (execution.threads == 0) return cores;
+  // oneTBB gives no more than the cores, and would warn.
+  return execution.launch ? execution.threads : std::min(execution.threads, cores);
+}
+
 void run_workers(const Execution& execution, std::size_t most,
                  const std::function<void(unsigned)>& work) {
   if (execution.threads == 1 || most <= 1) return work(0);
-  const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
-  unsigned count = execution.threads == 0 ? cores : execution.threads;
-  if (!execution.launch) count = std::min(count, cores);  // oneTBB gives no more, and would warn
-  count = static_cast<unsigned>(std::min<std::size_t>(count, most));
+  const auto count = static_cast<unsigned>(std::min<std::size_t>(worker_count(execution), most));
 
   std::mutex mutex;
   std::exception_ptr failure;
@@ -50,6 +55,14 @@ void run_workers(const Execution& execution, std::size_t most,
   if (failure) std::rethrow_exception(failure);
 }
 
+void for_each_task(const Execution& execution, std::size_t count,
+                   const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  run_workers(execution, count, [&](unsigned) {
+    for (std::size_t task = 0; (task = next++) < count;) work(task);
+  });
+}
+
 void for_each_row(const Execution& execution, std::size_t rows, std::size_t columns,
                   const std::function<void(std::size_t)>& work) {
   // Bands as large as a huge page keep two threads from clearing the same one.
@@ -57,11 +70,8 @@ void for_each_row(const Execution& execution, std::size_t rows, std::size_t colu
   constexpr std::size_t kLeastBands = 4;
   const std::size_t band = std::max<std::size_t>(
       1, std::min(kBandCells / std::max<std::size_t>(columns, 1), rows / kLeastBands));
-  std::atomic<std::size_t> next = 0;
-  run_workers(execution, (rows + band - 1) / band, [&](unsigned) {
-    for (std::size_t first = 0; (first = next.fetch_add(band)) < rows;) {
-      for (std::size_t row = first; row < std::min(first + band, rows); ++row) work(row);
-    }
+  for_each_task(execution, (rows + band - 1) / band, [&](std::size_t task) {
+    for (std::size_t row = task * band; row < std::min((task + 1) * band, rows); ++row) work(row);
   });
 }
 

@@ -8,10 +8,17 @@
 
 namespace mulbul::detail {
 
+/// How many threads the work may have.
+unsigned worker_count(const Execution& execution);
+
 /// Calls `work(0)` here and `work(1)` and up elsewhere, on at most `most` threads. A worker may
 /// start late, even after the others have ended. The first exception is thrown again here.
 void run_workers(const Execution& execution, std::size_t most,
                  const std::function<void(unsigned)>& work);
+
+/// Calls `work(i)` once for each `i` below `count`, handing them out one at a time.
+void for_each_task(const Execution& execution, std::size_t count,
+                   const std::function<void(std::size_t)>& work);
 
 /// Calls `work(row)` once for each row of a grid, in any order and on any threads.
 void for_each_row(const Execution& execution, std::size_t rows, std::size_t columns,

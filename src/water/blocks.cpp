@@ -79,7 +79,7 @@ class Reducer {
       renumber(spill.first);
       renumber(spill.second);
     }
-    graph.spills = std::move(spills_);
+    graph.spills.assign(spills_.begin(), spills_.end());  // with no spare room
   }
 
  private:
@@ -113,6 +113,8 @@ SpillGraph reduce(const detail::Surface<T>& surface, const BitGrid& draining,
   });
 
   SpillGraph graph{heights.rows(), heights.columns(), {}, {}, {}};
+  graph.heights.reserve(2 * (graph.rows + graph.columns));
+  graph.basins.reserve(2 * (graph.rows + graph.columns));
   Reducer reducer(drained + 1);
   for (const Cell cell : rim_of(graph.rows, graph.columns)) {
     graph.heights.push_back(heights[cell]);

@@ -40,6 +40,10 @@ class Mosaic {
     }
     if (basins >= detail::kNone) throw InputError("there are too many blocks; make them larger");
     count_ = static_cast<Index>(basins + 1);
+    // Room for the most that there can be, since growing would hold two copies for a moment.
+    std::size_t most = basins;
+    for (const SpillGraph& block : blocks) most += block.heights.size() * 3 / 2;
+    spills_.reserve(most);
     for (std::size_t i = 0; i < blocks.size(); ++i) {
       for (const Spill& spill : blocks[i].spills)
         spills_.push_back({basin(i, spill.first), basin(i, spill.second), spill.height});

@@ -55,7 +55,9 @@ class Report:
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600}
         driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
         driver.get((Path(folder) / "report.html").resolve().as_uri())
-        WebDriverWait(driver, 60, 0.02).until(lambda _: not self.text("#lead").startswith("Opening"))
+        WebDriverWait(driver, 60, 0.02).until(
+            lambda _: not self.text("#lead").startswith("Opening")
+        )
         assert self.text("#slider-value"), self.text("#lead")
 
     def find(self, selector):
@@ -79,7 +81,9 @@ class Report:
         assert self.text("#slider-value") == shown
 
     def figures(self):
-        return dict(zip(self.texts("#figures dt"), map(number, self.texts("#figures dd")), strict=True))
+        return dict(
+            zip(self.texts("#figures dt"), map(number, self.texts("#figures dd")), strict=True)
+        )
 
     def legend(self):
         """Each name's colour."""

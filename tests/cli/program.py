@@ -12,6 +12,7 @@ BUILD = Path(os.environ.get("MULBUL_BUILD", ROOT / "build/release"))
 MULBUL = BUILD / "bin/mulbul"
 EXAMPLES = ROOT / "examples"
 SANITIZED = "-fsanitize" in (BUILD / "CMakeCache.txt").read_text()
+slow = pytest.mark.skipif(SANITIZED or "MULBUL_SLOW" not in os.environ, reason="it is slow")
 
 
 def run(*arguments, stdin="", program=MULBUL, **options):
@@ -33,6 +34,13 @@ def refusal(*arguments, **options):
     done = run(*arguments, **options)
     assert done.returncode == 2, done.stdout + done.stderr
     return done.stderr
+
+
+def peak_bytes(*arguments):
+    """Resident. A child of Python would start from Python's own peak."""
+    done = run("--format=%M", MULBUL, *arguments, program="time")
+    assert done.returncode == 0, done.stderr
+    return int(done.stderr.split()[-1]) * 1024
 
 
 def data(name):

@@ -203,16 +203,3 @@ def test_rain_on_a_nested_list_agrees_with_a_heap():
                 water += max(0, level - rows[y][x])
                 heapq.heappush(heap, (max(level, rows[y][x]), y, x))
     assert answer("rain", stdin=str(rows)) == f"{water}\n"
-
-
-@pytest.mark.skipif("MULBUL_SLOW" not in os.environ, reason="slow")
-def test_more_cells_than_a_32_bit_index_holds():
-    side = 46_400
-    options = ["TILED=YES", "COMPRESS=ZSTD", "ZSTD_LEVEL=1"]
-    dem = gdal.GetDriverByName("GTiff").Create("dem.tif", side, side, 1, gdal.GDT_Byte, options)
-    dem.GetRasterBand(1).Fill(1)
-    dem.GetRasterBand(1).WriteArray(np.zeros((1, 1)), side - 2, side - 2)
-    del dem
-    found = summary("fill", "dem.tif", "out.tif")
-    assert (found["cells"], found["cells_raised"]) == (side**2, 1)
-    assert (gdal.Open("out.tif").ReadAsArray(side - 9, side - 9, 9, 9) == 1).all()

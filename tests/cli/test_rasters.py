@@ -1,6 +1,7 @@
 """Rasters as they come: every form of one terrain gives the same depths, or a message."""
 
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -229,7 +230,9 @@ def test_too_large_for_memory_is_refused_with_the_size():
         '<VRTDataset rasterXSize="2000000" rasterYSize="2000000">'
         '<VRTRasterBand dataType="Float32" band="1"/></VRTDataset>'
     )
-    assert "need 33527.7 GiB" in refusal("fill", "a.vrt", "out.tif")
+    assert "even block by block" in refusal("fill", "a.vrt", "out.tif")
+    assert re.search(r"need \d+\.\d GiB", refusal("flood", "a.vrt", "out"))
     if limit := limit_memory(2 << 30):
         Path("a.vrt").write_text(Path("a.vrt").read_text().replace("2000000", "20000"))
-        assert "need 3.4 GiB" in refusal("fill", "a.vrt", "out.tif", preexec_fn=limit)
+        message = refusal("fill", "a.vrt", "out.tif", "--holes", "hold", preexec_fn=limit)
+        assert "needs 3.5 GiB" in message

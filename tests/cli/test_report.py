@@ -105,10 +105,14 @@ def test_tables_sort_and_lead_to_the_place(browser):
     shallowest, *_, deepest = sorted(float(row["deepest_m"]) for row in read_table("out/ponds.csv"))
     for first in (shallowest, deepest):
         report.sort("ponds", "Deepest when full, m")
-        assert number(report.column("ponds", "Deepest when full, m")[0]) == pytest.approx(first, abs=0.006)
+        assert number(report.column("ponds", "Deepest when full, m")[0]) == pytest.approx(
+            first, abs=0.006
+        )
     whole = number(report.text("#scale"))
     report.find("#ponds td button").click()
-    assert number(report.text("#readout").split("water")[1]) == pytest.approx(np.nanmax(read("out/depth.tif")), abs=0.001)
+    assert number(report.text("#readout").split("water")[1]) == pytest.approx(
+        np.nanmax(read("out/depth.tif")), abs=0.001
+    )
     assert number(report.text("#scale")) < whole
 
 

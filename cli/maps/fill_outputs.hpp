@@ -1,0 +1,53 @@
+// What `fill` writes, from the whole terrain or a band of it at a time.
+#pragma once
+
+#include <cmath>
+#include <optional>
+
+#include "cli/maps/terrain.hpp"
+#include "io/draw/relief.hpp"
+#include "src/water/fill_tally.hpp"
+
+namespace mulbul::cli {
+
+class FillOutputs {
+ public:
+  /// The most that a picture takes, however large the terrain.
+  static constexpr double kPictureBytes = 64 * 0x1p20;
+
+  /// An empty name is an output not asked for.
+  FillOutputs(const std::string& levels, const std::string& depth, const std::string& picture,
+              Job& job);
+
+  /// Must see every band before any is added, to choose a nodata value that none uses.
+  void survey(const Terrain& band);
+  /// From the top. The levels are doubles if `sloped`, and otherwise of the heights' type.
+  void add(const Terrain& band, gis::AnyGrid levels, bool sloped = false);
+  /// The summary is in metres.
+  FillSummary finish();
+
+ private:
+  /// Every `step`th cell each way, for the picture of a terrain that is never held whole.
+  struct Sample {
+    std::size_t step;
+    draw::MapShape shape;
+    Grid<float> heights, depths;
+  };
+
+  template <class T, class Level>
+  void add(const Terrain& band, const Grid<T>& heights, Grid<Level>& levels, bool sloped);
+  void open(const Terrain& band, std::optional<double> nodata, gis::CellType held, bool sloped);
+  void draw(const Terrain& band, const draw::Field& depth);
+  void write_picture(const draw::MapShape& shape, const draw::Field& height,
+                     const draw::Field& depth) const;
+
+  Job& job_;
+  files::fs::path levels_path_, depth_path_, picture_path_;
+  std::optional<double> spare_nodata_ = NAN;
+  double metres_per_step_ = 1;
+  std::optional<detail::FillTally> tally_;
+  std::optional<gis::RasterWriter> levels_, depth_;
+  std::optional<Sample> sample_;
+};
+
+}  // namespace mulbul::cli
