@@ -21,8 +21,9 @@ constexpr std::array<std::uint64_t, kLetters.size()> kGlyphs{
 }  // namespace
 
 Colour mix(Colour from, Colour to, double share) {
-  const auto part = [&](double a, double b) {
-    return static_cast<std::uint8_t>(std::lrint(a + (b - a) * share));
+  const auto weight = static_cast<int>(share * 0x10000);
+  const auto part = [&](int a, int b) {
+    return static_cast<std::uint8_t>((a * (0x10000 - weight) + b * weight + 0x8000) >> 16);
   };
   return {part(from.red, to.red), part(from.green, to.green), part(from.blue, to.blue)};
 }

@@ -1,6 +1,7 @@
 #include "io/draw/map_picture.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "io/text/quantity.hpp"
@@ -39,27 +40,44 @@ MapPicture::MapPicture(const MapShape& shape)
   draw_scale_bar();
 }
 
-void MapPicture::paint(const std::function<Colour(Cell)>& colour_of) {
-  constexpr std::size_t kMostSamples = 3;
-  const auto width = static_cast<std::size_t>(size_.x);
-  const auto height = static_cast<std::size_t>(size_.y);
-  const std::size_t samples =
-      std::min(kMostSamples,
-               std::max((shape_.rows + height - 1) / height, (shape_.columns + width - 1) / width));
-  const auto cell_under = [&](std::size_t pixel, std::size_t sample, std::size_t pixels,
-                              std::size_t cells) {
-    return (2 * (pixel * samples + sample) + 1) * cells / (2 * pixels * samples);
+std::size_t MapPicture::cells_to_a_pixel() const {
+  const auto ratio = [](std::size_t cells, int pixels) {
+    return (2 * cells + pixels) / (2 * static_cast<std::size_t>(pixels));
   };
-  for (std::size_t y = 0; y < height; ++y) {
-    for (std::size_t x = 0; x < width; ++x) {
-      Colour mean;
-      for (std::size_t i = 0; i < samples * samples; ++i) {
-        const Cell cell{cell_under(y, i / samples, height, shape_.rows),
-                        cell_under(x, i % samples, width, shape_.columns)};
-        mean = mix(mean, colour_of(cell), 1.0 / static_cast<double>(i + 1));
+  return std::max({std::size_t{1}, ratio(shape_.rows, size_.y), ratio(shape_.columns, size_.x)});
+}
+
+void MapPicture::paint(const std::function<Colour(Cell)>& colour_of) {
+  paint([](Cell) { return kPaper; }, [&](Cell cell, Colour) { return colour_of(cell); });
+}
+
+void MapPicture::paint(const std::function<Colour(Cell)>& backdrop,
+                       const std::function<Colour(Cell, Colour)>& colour_over) {
+  constexpr std::size_t kMostSamples = 3;
+  const std::size_t samples = std::min(kMostSamples, cells_to_a_pixel());
+  const auto cells_under = [&](std::size_t pixels, std::size_t cells) {
+    std::vector<std::size_t> under(pixels * samples);
+    for (std::size_t i = 0; i < under.size(); ++i) under[i] = (2 * i + 1) * cells / (2 * under.size());
+    return under;
+  };
+  const std::vector<std::size_t> rows = cells_under(size_.y, shape_.rows);
+  const std::vector<std::size_t> columns = cells_under(size_.x, shape_.columns);
+  const float share = 1 / static_cast<float>(samples * samples);
+  const auto mean = [&](int sum) { return static_cast<std::uint8_t>(static_cast<float>(2 * sum + 1) * share / 2); };
+  for (int y = 0; y < size_.y; ++y) {
+    const std::span down(&rows[y * samples], samples);
+    for (int x = 0; x < size_.x; ++x) {
+      const std::span across(&columns[x * samples], samples);
+      const Colour behind = backdrop({down[samples / 2], across[samples / 2]});
+      std::array<int, 3> sum{};
+      for (const std::size_t row : down) {
+        for (const std::size_t column : across) {
+          const Colour colour = colour_over({row, column}, behind);
+          sum = {sum[0] + colour.red, sum[1] + colour.green, sum[2] + colour.blue};
+        }
       }
-      canvas_.box(left_ + static_cast<int>(x),
-                  static_cast<int>(shape_.south_up ? height - 1 - y : y), 1, 1, mean);
+      canvas_.box(left_ + x, shape_.south_up ? size_.y - 1 - y : y, 1, 1,
+                  {mean(sum[0]), mean(sum[1]), mean(sum[2])});
     }
   }
 }

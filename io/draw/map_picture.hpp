@@ -27,6 +27,11 @@ class MapPicture {
 
   /// Where cells are smaller than pixels, it averages a few.
   void paint(const std::function<Colour(Cell)>& colour_of);
+  /// The same over a `backdrop`, which is asked for once a pixel.
+  void paint(const std::function<Colour(Cell)>& backdrop,
+             const std::function<Colour(Cell, Colour)>& colour_over);
+  /// Along its side, and at least 1.
+  [[nodiscard]] std::size_t cells_to_a_pixel() const;
   void mark(Cell cell, Colour colour, int radius);
   void trace(std::span<const Cell> route, Colour colour);
 

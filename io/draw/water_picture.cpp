@@ -19,12 +19,13 @@ constexpr Colour kBuilding{150, 62, 44};
 
 MapPicture draw_water(const MapShape& shape, const Field& height, const Field& depth,
                       double deepest, const BitGrid* buildings) {
-  const Relief relief(shape, height);
   MapPicture picture(shape);
-  picture.paint([&](Cell cell) {
-    if (std::isnan(height(cell))) return kPaper;
+  const Relief relief(shape, height, (picture.cells_to_a_pixel() + 1) / 2);
+  const auto lit = [&](Cell cell) {
+    return std::isnan(height(cell)) ? kPaper : along(kRelief, relief.light(cell));
+  };
+  picture.paint(lit, [&](Cell cell, Colour ground) {
     if (buildings != nullptr && (*buildings)[cell]) return kBuilding;
-    const Colour ground = along(kRelief, relief.light(cell));
     const double water = depth(cell);
     return water > 0 ? mix(ground, along(kBlues, water / deepest), 0.88) : ground;
   });

@@ -20,7 +20,9 @@ VectorWriter::VectorWriter(std::filesystem::path path, Frame frame)
     memory_ = std::make_shared<MemoryFile>(path_);
   GDALDriver& driver = driver_named(memory_ ? "GeoJSON" : "GPKG");
   take_failure();
-  CPLSetConfigOption("OGR_SQLITE_SYNCHRONOUS", "OFF");  // nobody sees the file until it is whole
+  // Nobody sees the file until it is whole.
+  CPLSetConfigOption("OGR_SQLITE_SYNCHRONOUS", "OFF");
+  CPLSetConfigOption("OGR_SQLITE_CACHE", "32");  // MiB; its index is built all over
   dataset_ = GDALDatasetUniquePtr(
       driver.Create(memory_ ? memory_->name() : path_.c_str(), 0, 0, 0, GDT_Unknown, nullptr));
   check_written(path_, dataset_ != nullptr);
@@ -37,6 +39,8 @@ void VectorWriter::start_layer(const std::string& name, Shape shape,
     options.SetNameValue("FID", text::unused_name("fid", names).c_str());
     options.SetNameValue("GEOMETRY_NAME", text::unused_name("geom", names).c_str());
   }
+  // An index costs more than its features do, and points draw quickly without.
+  if (!memory_ && shape == Shape::point) options.AddString("SPATIAL_INDEX=NO");
   // With no CRS, GDAL would call a GeoPackage's coordinates degrees.
   OGRSpatialReference crs =
       crs_from(frame_.crs.empty() ? R"(LOCAL_CS["Undefined Cartesian SRS"])" : frame_.crs);
