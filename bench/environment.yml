@@ -2,6 +2,7 @@
 channels: [conda-forge]
 dependencies:
   - python=3.12
+  - matplotlib-base
   - numpy
   - richdem
   - scikit-image

@@ -7,6 +7,7 @@ import numpy as np
 import richdem
 import topotoolbox
 from measure import agree, heading, kernels, race, row, silenced
+from results import record
 from skimage.morphology import reconstruction
 from terrains import REAL, Heights, all_terrains, mirrored
 
@@ -41,15 +42,18 @@ def time_terrain(name: str, heights: Heights) -> tuple[float, float]:
                 "TopoToolbox": lambda: for_topotoolbox.fillsinks().z,
                 "RichDEM": lambda: richdem.FillDepressions(for_richdem),
                 "scikit-image": lambda: reconstruction(seeds, marked, method="erosion"),
+                "copy": heights.copy,
             },
             rounds=15,
         )
+    del levels["copy"]
     if holes.any():
         del levels["RichDEM"]  # it fills enclosed nodata, where the others drain it
     for entrant, found in levels.items():
         agree(f"{entrant} on {name}", np.array_equal(found[~holes], levels["one"][~holes]))
 
-    lead = min(list(seconds.values())[2:]) / seconds["one"]
+    group = "fill" if name in REAL else "fill_made"
+    lead = record(group, name, heights.size, seconds, "TopoToolbox", "RichDEM", "scikit-image").lead
     gain = seconds["one"] / seconds["two"]
     speeds = (f"{heights.size / 1e6 / taken:.3g}" for taken in seconds.values())
     row([name, *speeds, f"{lead:.1f}×", f"{gain:.2f}×"])
@@ -73,12 +77,13 @@ def main() -> None:
         "TopoToolbox",
         "RichDEM",
         "scikit-image",
+        "A copy",
         "1 thread over the best peer",
         "2 threads over 1",
     )
     ratios = {name: time_terrain(name, make(SIDE)) for name, make in all_terrains().items()}
     lead, gain = map(geometric_mean, zip(*(ratios[name] for name in REAL), strict=True))
-    row(["Geometric mean of the first four", *[""] * 5, f"**{lead:.1f}×**", f"**{gain:.2f}×**"])
+    row(["Geometric mean of the first four", *[""] * 6, f"**{lead:.1f}×**", f"**{gain:.2f}×**"])
 
     heading("ns a cell, 1 thread", "4096²", "13,000²", "Ratio")
     for name in REAL:

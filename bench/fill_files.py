@@ -8,6 +8,7 @@ import rasterio
 import richdem
 from measure import MULBUL, SCRATCH, agree, heading, output_of, peak_megabytes, race, row, silenced
 from numpy.typing import NDArray
+from results import record
 from terrains import REAL, mirrored
 
 NODATA = -32768
@@ -60,6 +61,9 @@ def time_files(name: str, compression: str) -> list[str]:
         )
     if NODATA not in cells:  # RichDEM fills enclosed nodata
         agree(name, np.array_equal(read(OURS), read(THEIRS)))
+    times = {"one": seconds["ours"], "RichDEM": seconds["theirs"]}
+    if compression == "deflate":
+        record("fill_files", name, cells.size, times, "RichDEM")
     return [
         *(f"{taken:.2f}" for taken in seconds.values()),
         f"{seconds['theirs'] / seconds['ours']:.1f}×",

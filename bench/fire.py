@@ -16,6 +16,7 @@ from measure import (
     race,
     row,
 )
+from results import record
 
 
 def time_family(family: str) -> tuple[float, float]:
@@ -26,16 +27,19 @@ def time_family(family: str) -> tuple[float, float]:
     from_pipe = ("sh", "-c", 'cat "$1" | "$0" fire --threads 1', MULBUL, cases)
     seconds, answers = race(
         {
-            "queue": lambda: output_of(BUILD / "bench/fire_queue", stdin=cases),
+            "A flat queue": lambda: output_of(BUILD / "bench/fire_queue", stdin=cases),
             "one": lambda: output_of(*from_file),
             "pipe": lambda: output_of(*from_pipe),
             "two": lambda: output_of(MULBUL, "fire", "--threads", 2, cases),
+            "copy": lambda: output_of("dd", f"if={cases}", "of=/dev/null", "bs=1M", "status=none"),
         },
         rounds=7,
         patience=10,
     )
+    del answers["copy"]
     agree(family, len(set(answers.values())) == 1)
-    one, two = seconds["queue"] / seconds["one"], seconds["queue"] / seconds["two"]
+    result = record("fire", family.capitalize(), 100 * 1000**2, seconds, "A flat queue")
+    one, two = result.lead, result.theirs / seconds["two"]
     peak = max(peak_megabytes(*from_file), peak_megabytes(*from_pipe))
     times = [f"{taken * 1e3:.0f}" for taken in seconds.values()]
     row([family, *times, f"{one:.1f}×", f"{two:.1f}×", f"{peak:.0f}"])
@@ -49,13 +53,14 @@ def main() -> None:
         "1 thread, ms",
         "From a pipe, ms",
         "2 threads, ms",
+        "Reading alone, ms",
         "1 thread",
         "2 threads",
         "Peak MB",
     )
     ratios = zip(*map(time_family, FAMILIES), strict=True)
     means = [f"**{geometric_mean(column):.1f}×**" for column in ratios]
-    row(["Geometric mean", "", "", "", "", *means, ""])
+    row(["Geometric mean", *[""] * 5, *means, ""])
 
     small = BENCH.parent / "examples/office.txt"
     seconds, _ = race({"small": lambda: output_of(MULBUL, "fire", small)}, rounds=101)

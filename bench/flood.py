@@ -10,6 +10,7 @@ import numpy as np
 import richdem
 from fill_files import DEM, stored, write
 from measure import MULBUL, SCRATCH, agree, heading, kernels, peak_megabytes, race, row, silenced
+from results import record
 from terrains import REAL, Heights, mirrored, read
 
 RAIN = 0.08
@@ -24,6 +25,12 @@ def by_mulbul(heights: Heights, threads: int) -> Heights:
         ctypes.c_void_p(heights.ctypes.data), *sizes, ctypes.c_double(RAIN), threads
     )
     return np.ctypeslib.as_array(depths, heights.shape)
+
+
+def forget(entrant: str) -> None:
+    """Freeing the last model is not timed, and nor is freeing RichDEM's."""
+    if entrant != "again":
+        LIBRARY.bench_forget_flood()
 
 
 def by_richdem(heights: Heights) -> tuple[float, float]:
@@ -42,7 +49,7 @@ def by_richdem(heights: Heights) -> tuple[float, float]:
         return time.perf_counter() - start, float(np.asarray(water)[~holes].sum())
 
 
-def time_terrain(name: str, heights: Heights, rounds: int) -> float:
+def time_terrain(group: str, name: str, heights: Heights, rounds: int) -> float:
     runs = []
     with multiprocessing.get_context("fork").Pool(1) as pool:
         try:
@@ -55,9 +62,12 @@ def time_terrain(name: str, heights: Heights, rounds: int) -> float:
             "one": lambda: by_mulbul(heights, 1),
             "again": lambda: LIBRARY.bench_flood_again(ctypes.c_double(RAIN / 2)),
             "two": lambda: by_mulbul(heights, 2),
+            "copy": heights.copy,
         },
         rounds=2 * rounds + 1,
+        prepare=forget,
     )
+    record(group, name, heights.size, {**seconds, "RichDEM": theirs}, "RichDEM")
     agree(name, np.array_equal(depths["one"], depths["two"], equal_nan=True))
     gap = abs(np.nansum(depths["one"], dtype=float) / their_water - 1)
     speeds = (
@@ -77,6 +87,7 @@ def time_terrain(name: str, heights: Heights, rounds: int) -> float:
 
 def measure_growth(name: str) -> None:
     write(DEM, stored(name, 4096), "none")
+    start = time.perf_counter()
     peak = peak_megabytes(
         MULBUL,
         "flood",
@@ -89,15 +100,18 @@ def measure_growth(name: str) -> None:
         "--overwrite",
         "--quiet",
     )
+    whole = time.perf_counter() - start
     small, large = mirrored(name, 4096), mirrored(name, 13_000)
     seconds, _ = race(
         {"small": lambda: by_mulbul(small, 1), "large": lambda: by_mulbul(large, 1)},
         rounds=3,
-        patience=3,
+        patience=6,
+        prepare=forget,
     )
     row(
         [
             name,
+            f"{whole:.1f}",
             f"{peak * 1e6 / small.size:.0f}",
             f"{seconds['large'] / large.size / (seconds['small'] / small.size):.2f}×",
         ]
@@ -105,9 +119,9 @@ def measure_growth(name: str) -> None:
 
 
 def main() -> None:
-    for title, side, rounds in (
-        ("Mcells/s, as they come", None, 5),
-        ("Mcells/s at 4096²", 4096, 1),
+    for group, title, side, rounds in (
+        ("flood", "Mcells/s, as they come", None, 9),
+        ("flood_large", "Mcells/s at 4096²", 4096, 1),
     ):
         heading(
             title,
@@ -119,12 +133,15 @@ def main() -> None:
             "Stored water differs by",
         )
         leads = [
-            time_terrain(name, mirrored(name, side) if side else read(name), rounds)
+            time_terrain(group, name, mirrored(name, side) if side else read(name), rounds)
             for name in REAL
         ]
         row(["Geometric mean", "", "", "", f"**{geometric_mean(leads):.1f}×**", "", ""])
     heading(
-        "Terrain", "Peak bytes a cell at 4096², whole command", "Time a cell at 13,000² over 4096²"
+        "Terrain",
+        "Whole command at 4096², s",
+        "Its peak bytes a cell",
+        "Time a cell at 13,000² over 4096²",
     )
     for name in REAL:
         measure_growth(name)

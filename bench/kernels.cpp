@@ -43,6 +43,8 @@ const float* bench_flood(const float* heights, std::size_t rows, std::size_t col
               threads);
 }
 
+void bench_forget_flood() { last_flood.reset(); }
+
 /// Another rain on the last flood's terrain.
 const float* bench_flood_again(double rain) { return keep(last_flood.value().depth(rain), 0); }
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from measure import agree, heading, kernels, race, row
+from results import record
 
 COUNT = 10**7
 
@@ -30,7 +31,10 @@ def main() -> None:
     )
     for name, heights in inputs.items():
         arguments = (ctypes.c_void_p(heights.ctypes.data), ctypes.c_size_t(COUNT))
-        seconds, water = race({k: partial(f, *arguments) for k, f in functions.items()}, rounds=31)
+        entrants = {k: partial(f, *arguments) for k, f in functions.items()}
+        seconds, water = race({**entrants, "copy": heights.copy}, rounds=31)
+        times = {"one": seconds["rain"], "Two pointers": seconds["two_pointers"]}
+        record("rain", name, COUNT, {**times, "copy": seconds.pop("copy")}, "Two pointers")
         agree(name, water["rain"] == water["two_pointers"] and water["sum"] == heights.sum())
         ratios = (seconds["rain"] / seconds["sum"], seconds["two_pointers"] / seconds["rain"])
         row([name, *(f"{s * 1e3:.1f}" for s in seconds.values()), *(f"{r:.2f}×" for r in ratios)])

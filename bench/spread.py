@@ -8,6 +8,7 @@ import tcod.path
 from grounds import GROUNDS, Costs
 from measure import agree, heading, kernels, race, row
 from numpy.typing import NDArray
+from results import record
 from skimage.graph import MCP_Geometric
 
 LIBRARY = kernels()
@@ -49,6 +50,7 @@ def time_ground(name: str, costs: Costs) -> None:
             "dijkstra3d": lambda: by_dijkstra3d(columns_first, source),
             "MCP": lambda: MCP_Geometric(costs).find_costs([source])[0],
             "tcod": lambda: by_tcod(whole, source),
+            "copy": lambda: costs.astype(np.float64),
         },
         rounds=15,
         patience=6,
@@ -58,7 +60,7 @@ def time_ground(name: str, costs: Costs) -> None:
         np.allclose(fields["one"], fields["MCP"], rtol=1e-9)
         and np.array_equal(fields["one"], fields["two"]),
     )
-    lead = min(list(seconds.values())[2:]) / seconds["one"]
+    lead = record("spread", name, costs.size, seconds, "dijkstra3d", "MCP", "tcod").lead
     speeds = (f"{costs.size / 1e6 / taken:.3g}" for taken in seconds.values())
     row([name, *speeds, f"{lead:.1f}×", f"{seconds['one'] / seconds['two']:.2f}×"])
 
@@ -71,6 +73,7 @@ def main() -> None:
         "dijkstra3d",
         "MCP",
         "tcod",
+        "A copy",
         "1 thread over the best peer",
         "2 threads over 1",
     )

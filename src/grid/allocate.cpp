@@ -17,7 +17,10 @@ Cells allocate_cells(std::size_t rows, std::size_t columns, std::size_t cell_byt
       __builtin_mul_overflow(bytes, cell_bytes, &bytes)) {
     throw std::bad_alloc();
   }
-  const bool huge = bytes >= kHugePage;
+  // Clearing a huge page costs less than faulting in a quarter of it, a small page at a time.
+  constexpr std::size_t kWorthOne = kHugePage / 4;
+  const bool huge = bytes >= kWorthOne && bytes < SIZE_MAX - kHugePage;
+  if (huge && bytes % kHugePage >= kWorthOne) bytes += kHugePage - bytes % kHugePage;
   void* cells = nullptr;
   if (::posix_memalign(&cells, huge ? kHugePage : kCacheLine, bytes) != 0) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE

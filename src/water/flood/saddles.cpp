@@ -32,25 +32,29 @@ struct Crossing {
 template <class T>
 class BandScanner {
  public:
-  BandScanner(const Surface<T>& surface, const Basins& basins, std::vector<Crossing<T>>& found)
+  BandScanner(const Surface<T>& surface, const Basins& basins, Neighbours neighbours,
+              std::vector<Crossing<T>>& found)
       : table_{surface.heights.data(), basins.of_cell.data(), basins.pits, slots_.data()},
-        nodata_(basins.nodata()),
-        found_(found),
-        evicted_(surface.heights.columns() + 1) {}
+        squares_{nullptr, 0, surface.heights.columns(), neighbours, basins.pits, basins.nodata()},
+        found_(found) {}
 
-  /// Pairs `count` cells from `start` with those `offset` further on; see `Pairs`.
-  void scan(std::size_t start, std::size_t count, std::ptrdiff_t offset, std::ptrdiff_t beside,
-            std::ptrdiff_t other_beside) {
-    differing_.assign((count + 63) / 64, 0);
-    mark_borders(
-        table_.heights + start,
-        {table_.of_cell + start, count, offset, beside, other_beside, table_.pits, nodata_},
-        differing_.data());
-    Crossing<T>* out = evicted_.data();
-    for_each_column(differing_, [&, table = table_](std::size_t i) {
-      out = table.offer(static_cast<Index>(start + i), static_cast<Index>(start + i + offset), out);
-    });
-    found_.insert(found_.end(), evicted_.data(), out);
+  /// The pairs that start in a row, but for those down its last column.
+  void scan(std::size_t row) {
+    const auto down = static_cast<Index>(squares_.columns);
+    const std::array<Index, kPairs> firsts{0, 0, 1, 0};
+    const std::array<Index, kPairs> seconds{1, down, down, down + 1};
+    for (std::size_t column = 0; column + 1 < down; column += kAtOnce) {
+      const auto start = static_cast<Index>(row * down + column);
+      squares_.basins = table_.of_cell + start;
+      squares_.count = std::min(kAtOnce, down - 1 - column);
+      const std::size_t count = list_borders(table_.heights + start, squares_, pairs_.data());
+      Crossing<T>* out = evicted_.data();
+      for (const Table table = table_; const Index pair : std::span(pairs_.data(), count)) {
+        const Index corner = start + pair / kPairs;
+        out = table.offer(corner + firsts[pair % kPairs], corner + seconds[pair % kPairs], out);
+      }
+      found_.insert(found_.end(), evicted_.data(), out);
+    }
   }
 
   void offer(Link link) {
@@ -68,6 +72,7 @@ class BandScanner {
   }
 
  private:
+  static constexpr std::size_t kAtOnce = 512;
   static constexpr unsigned kSlotBits = 13;
   static constexpr std::uint64_t kEmpty = UINT64_MAX;
   struct Slot {
@@ -109,10 +114,10 @@ class BandScanner {
 
   std::vector<Slot> slots_{std::size_t{1} << kSlotBits};
   Table table_;
-  Index nodata_;
+  Squares squares_;
   std::vector<Crossing<T>>& found_;
-  std::vector<Crossing<T>> evicted_;
-  std::vector<std::uint64_t> differing_;
+  Grid<Index> pairs_{1, kPairs* kAtOnce + kListSlack};
+  Grid<Crossing<T>> evicted_{1, kPairs* kAtOnce + 1};
 };
 
 }  // namespace
@@ -124,25 +129,14 @@ LargeVector<Saddle<T>> find_saddles(const Surface<T>& surface, const Basins& bas
   constexpr std::size_t kBandCells = std::size_t{1} << 18U;
   const std::size_t rows = surface.heights.rows();
   const std::size_t columns = surface.heights.columns();
-  const auto down = static_cast<std::ptrdiff_t>(columns);
   const std::size_t band_rows = kBandCells / columns + 1;
   std::vector<std::vector<Crossing<T>>> bands((rows + band_rows - 1) / band_rows);
   for_each_row(drainage.execution, bands.size(), band_rows * columns, [&](std::size_t band) {
-    BandScanner scanner(surface, basins, bands[band]);
-    for (std::size_t row = band * band_rows; row < std::min(rows, (band + 1) * band_rows); ++row) {
-      // The last row and column are outlets or nodata, with no saddles along them.
-      if (row + 1 == rows) break;
-      const std::size_t start = row * columns;
-      if (drainage.neighbours == Neighbours::four) {
-        scanner.scan(start, columns - 1, 1, 0, 0);
-        scanner.scan(start, columns - 1, down, 0, 0);
-        continue;
-      }
-      scanner.scan(start, columns - 1, 1, down, down + 1);
-      scanner.scan(start, columns - 1, down, 1, down + 1);
-      scanner.scan(start + 1, columns - 1, down - 1, -1, down);
-      scanner.scan(start, columns - 1, down + 1, 1, down);
-    }
+    BandScanner scanner(surface, basins, drainage.neighbours, bands[band]);
+    // The last row and column are outlets or nodata, with no saddles along them.
+    for (std::size_t row = band * band_rows; row < std::min(rows - 1, (band + 1) * band_rows);
+         ++row)
+      scanner.scan(row);
     for (std::size_t i = 0; band == 0 && i < surface.links.size(); ++i)
       scanner.offer(surface.links[i]);
     scanner.finish();
