@@ -17,13 +17,16 @@ set_target_properties(mulbul_program PROPERTIES
 
 if(GDAL_FOUND)
   add_executable(mulbul_maps_program maps_main.cpp escape.cpp fill.cpp flood.cpp spread.cpp
+    maps/buildings.cpp
     maps/exits.cpp
     maps/fill_outputs.cpp
+    maps/flood_maps.cpp
     maps/ground_source.cpp
     maps/hazard.cpp
     maps/job.cpp
     maps/map_options.cpp
     maps/people.cpp
+    maps/placing.cpp
     maps/pond_tables.cpp
     maps/progress_bar.cpp
     maps/records.cpp
@@ -31,7 +34,8 @@ if(GDAL_FOUND)
     maps/terrain.cpp
     maps/town.cpp)
   # These convert every cell on its way to a file.
-  set_source_files_properties(maps/fill_outputs.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+  set_source_files_properties(maps/fill_outputs.cpp maps/flood_maps.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
   target_link_libraries(mulbul_maps_program PRIVATE mulbul_cli mulbul_report nlohmann_json::nlohmann_json)
   set_target_properties(mulbul_maps_program PROPERTIES
     OUTPUT_NAME mulbul-maps RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/mulbul)

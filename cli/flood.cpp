@@ -8,9 +8,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/maps/pond_tables.hpp"
+#include "cli/maps/flood_maps.hpp"
 #include "cli/maps/town.hpp"
-#include "io/draw/water_picture.hpp"
 #include "io/report/flood_report.hpp"
 #include "io/text/characters.hpp"
 #include "mulbul/error.hpp"
@@ -83,68 +82,6 @@ Flood build_model(const Arguments& arguments, const Terrain& terrain, const Buil
                     terrain.heights);
 }
 
-void draw_depths(const files::fs::path& path, const Terrain& terrain, const Grid<float>& depths,
-                 const Buildings& buildings) {
-  const auto height = [&](Cell cell) { return terrain.height_at(cell); };
-  double deepest = 0;
-  for (const double depth : depths) deepest = depth > deepest ? depth : deepest;
-  const auto depth = [&](Cell cell) { return depths[cell]; };
-  gis::write_png(path, draw::draw_water(shape_of(terrain.frame, terrain.sizes), height, depth,
-                                        deepest, buildings.empty() ? nullptr : &buildings.cells())
-                           .canvas());
-}
-
-/// One rain's depths are held at a time. The picture is of the heaviest.
-void write_depths(const files::fs::path& folder, const Flood& flood, const Terrain& terrain,
-                  std::vector<Rainfall>& rains, Buildings& buildings, Job& job) {
-  const files::fs::path path = job.outputs().add(folder / "depth.tif");
-  const files::fs::path picture = job.outputs().add(folder / "depth.png");
-  gis::RasterLayout layout{.bands = {}, .smooth = false};
-  for (const Rainfall& rain : rains)
-    layout.bands.push_back({gis::kNodata, "m", "depth after " + rain.name});
-
-  Grid<float> depths;
-  const auto pour = [&](Rainfall& rain) {
-    depths = {};
-    depths = flood.depth(rain.metres);
-    rain.balance = flood.balance(rain.metres);
-    for (std::size_t row = 0; row < depths.rows(); ++row) {
-      rain.flooded_area +=
-          terrain.sizes.area(row) * static_cast<double>(std::ranges::count_if(
-                                        depths.row(row), [](float depth) { return depth > 0; }));
-    }
-    buildings.measure_depths(depths, rain.name);
-    if (rain.metres == std::ranges::max_element(rains, {}, &Rainfall::metres)->metres)
-      draw_depths(picture, terrain, depths, buildings);
-  };
-  gis::write_raster(path, terrain.frame, layout, job.writing(path), gis::CellType::float32,
-                    [&](std::size_t band, Cell first, std::size_t count, void* out) {
-                      if (first == Cell{}) pour(rains[band]);
-                      std::replace_copy_if(
-                          &depths[first], &depths[first] + count, static_cast<float*>(out),
-                          [](float depth) { return std::isnan(depth); },
-                          static_cast<float>(gis::kNodata));
-                    });
-}
-
-void write_onsets(const Arguments& arguments, const Grid<double>& onsets, const gis::Frame& frame,
-                  Job& job) {
-  const double deeper_than = arguments.deeper_than.value();
-  const auto write = [&](const char* name, const char* unit, std::string_view what, double factor) {
-    const files::fs::path path = job.outputs().add(files::fs::path(arguments.folder) / name);
-    const gis::Band band{
-        gis::kNodata, unit,
-        fmt::format("{} past which the water is deeper than {:g} m", what, deeper_than)};
-    gis::write_raster<double>(path, frame, {.bands = {band}, .smooth = false}, job.writing(path),
-                              [&](std::size_t, Cell cell) {
-                                return std::isfinite(onsets[cell]) ? onsets[cell] * factor
-                                                                   : gis::kNodata;
-                              });
-  };
-  write("onset.tif", "mm", "rainfall", 1000);
-  if (arguments.intensity) write("arrival.tif", "s", "time", 1 / *arguments.intensity);
-}
-
 std::vector<std::string> assumptions(const Arguments& arguments, const Terrain& terrain) {
   const TownArguments& town = arguments.town;
   std::vector<std::string> lines{
@@ -189,14 +126,6 @@ void write_report(const Arguments& arguments, const Flood& flood, const Terrain&
            .buildings = buildings.places(),
            .building_onsets = buildings.onsets(),
            .beside = [&](const gis::Place& place) { return buildings.beside(place); }}));
-}
-
-void write_catchments(const files::fs::path& path, const Flood& flood, const gis::Frame& frame,
-                      Job& job) {
-  const Grid<std::int32_t> ids = flood.catchments();
-  gis::write_raster<std::int32_t>(
-      path, frame, {.bands = {{-1, "id", "the pond that the cell drains to"}}}, job.writing(path),
-      [&](std::size_t, Cell cell) { return ids[cell]; });
 }
 
 void finish(const Flood& flood, std::size_t listed, const std::vector<Rainfall>& rains,
@@ -263,7 +192,8 @@ void run(const Arguments& arguments) {
                           arguments.least_volume.value_or(0));
   Grid<double> onsets = flood.onset(arguments.deeper_than.value());
   buildings.measure_onsets(onsets);
-  write_onsets(arguments, onsets, terrain.frame, job);
+  write_onsets(folder, onsets, arguments.deeper_than.value(), arguments.intensity, terrain.frame,
+               job);
   if (!arguments.no_report)
     write_report(arguments, flood, terrain, rains, onsets, tables, buildings, job);
   onsets = {};

@@ -1,5 +1,7 @@
 #include "cli/options.hpp"
 
+#include <CLI/App.hpp>
+
 #include <fmt/core.h>
 
 #include "cli/console.hpp"

@@ -1,8 +1,13 @@
 // The options that every command takes.
 #pragma once
 
-#include <CLI/App.hpp>
 #include <string_view>
+
+// CLI11 is slow to compile, so only the files that declare options include it.
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
 
 namespace mulbul::cli {
 

@@ -1,7 +1,7 @@
 // The options that every map command takes.
 #pragma once
 
-#include <CLI/App.hpp>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>

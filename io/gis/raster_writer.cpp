@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "io/gis/cell_types.hpp"
 #include "io/gis/gdal.hpp"
@@ -147,6 +148,14 @@ void write_raster(const std::filesystem::path& path, const Frame& frame, const R
   RasterWriter writer(path, frame, layout, options, type);
   writer.write_rows(0, frame.rows, source);
   writer.close();
+}
+
+void write_field(const std::filesystem::path& path, const Frame& frame, const RasterLayout& layout,
+                 const WriteOptions& options, GridView<const double> field, double factor) {
+  write_raster<double>(path, frame, layout, options,
+                       [=, nodata = layout.bands.at(0).nodata.value()](std::size_t, Cell cell) {
+                         return std::isfinite(field[cell]) ? field[cell] * factor : nodata;
+                       });
 }
 
 void write_png(const std::filesystem::path& path, const draw::Canvas& canvas) {

@@ -80,6 +80,10 @@ void write_raster(const std::filesystem::path& path, const Frame& frame, const R
   write_raster(path, frame, layout, options, cell_type_of<T>(), cells_from<T>(cell));
 }
 
+/// One band of `field` times `factor`, with the band's nodata where it is not finite.
+void write_field(const std::filesystem::path& path, const Frame& frame, const RasterLayout& layout,
+                 const WriteOptions& options, GridView<const double> field, double factor = 1);
+
 void write_png(const std::filesystem::path& path, const draw::Canvas& canvas);
 
 }  // namespace mulbul::gis
