@@ -39,6 +39,19 @@ Range wettest(Depths depths, std::size_t count) {
   return {firsts.first + firsts.count / 2, count};
 }
 
+/// The columns of a drawing.
+struct View {
+  std::vector<std::int64_t> heights;
+  std::vector<std::uint64_t> depths;
+  std::vector<bool> is_gap;  // it stands for columns that are left out
+
+  void add(std::int64_t height, std::uint64_t depth, bool gap = false) {
+    heights.push_back(height);
+    depths.push_back(depth);
+    is_gap.push_back(gap);
+  }
+};
+
 /// Heights as lines of text. It counts in unsigned numbers, which hold any difference of two.
 class Scale {
  public:
@@ -75,8 +88,8 @@ class Scale {
   std::uint64_t step_ = 1;
 };
 
-std::string side_view(Heights heights, Depths depths, std::size_t width, std::size_t indent,
-                      bool colour) {
+std::string side_view(const View& view, std::size_t width, std::size_t indent, bool colour) {
+  const auto& [heights, depths, is_gap] = view;
   const Scale scale(heights, depths);
   std::string text;
   if (scale.step() > 1) text = fmt::format("Each line is {} high.\n", scale.step());
@@ -87,7 +100,8 @@ std::string side_view(Heights heights, Depths depths, std::size_t width, std::si
       // Water that is shallower than a line still gets one.
       const bool is_wet = depths[i] > 0 && (line == surface || line > scale.line_of(heights[i]));
       const Tile filled = is_wet ? Tile{"", kWater, '~'} : Tile{"", kBlock, '#'};
-      text += (line > surface ? Tile{} : filled).print(width, colour);
+      const Tile tile = line > surface ? Tile{} : filled;
+      text += (is_gap[i] ? Tile{":"} : tile).print(width, colour);
     }
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';
@@ -119,16 +133,36 @@ std::string draw_rain(Heights heights, bool colour) {
   const std::size_t wide = std::max<std::size_t>(digits + 1, 3);
   const bool has_figures = heights.size() * wide <= room;
   const std::size_t width = has_figures ? wide : 1;
-  const Range shown = wettest(all_depths, std::min(heights.size(), room / width));
+  Range shown = wettest(all_depths, std::min(heights.size(), room / width));
+  if (all_depths[shown.first] > 0 || all_depths[shown.end() - 1] > 0) {
+    shown = wettest(all_depths, shown.count - 4);  // room for two banks, each beyond a gap
+  }
   const Depths depths = Depths(all_depths).subspan(shown.first, shown.count);
+
+  // A pond that the crop cuts is shown with its banks. The end columns are always dry.
+  std::size_t left = shown.first;
+  std::size_t right = shown.end() - 1;
+  while (all_depths[left] > 0) --left;
+  while (all_depths[right] > 0) ++right;
+  View view;
+  if (left < shown.first) view.add(heights[left], 0);
+  if (left + 1 < shown.first) view.add(heights[left], 0, true);
+  const std::size_t lead = view.heights.size();
+  for (std::size_t i = shown.first; i < shown.end(); ++i) view.add(heights[i], all_depths[i]);
+  if (right > shown.end()) view.add(heights[right], 0, true);
+  if (right >= shown.end()) view.add(heights[right], 0);
 
   std::string text;
   if (shown.count < heights.size()) {
     text = fmt::format("Cropped to the wettest {} of {} columns, which hold {}:\n", shown.count,
                        heights.size(), sum(depths));
   }
-  text += side_view(heights.subspan(shown.first, shown.count), depths, width, indent, colour);
-  if (!has_figures) return text + ruler(shown, width, indent);
+  if (view.heights.size() > shown.count) {
+    text +=
+        fmt::format("The ends are columns {} and {}; a : marks columns left out.\n", left, right);
+  }
+  text += side_view(view, width, indent, colour);
+  if (!has_figures) return text + ruler(shown, width, indent + lead);
   return text + figures("height", heights, width, indent) + figures("water", depths, width, indent);
 }
 

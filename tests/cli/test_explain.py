@@ -172,6 +172,22 @@ def test_many_columns_are_cropped_to_the_water_and_shallow_water_shows():
     assert re.search(r" 500 \| {30,}#~#\n 475 \| +###\n", drawing)
 
 
+@pytest.mark.parametrize(
+    ("heights", "top"),
+    [
+        ([9] + [0] * 300 + [9], "#:~+:#"),
+        ([9] + [0] * 73 + [9], "#:~+:#"),
+        ([9] + [0] * 30 + [8] * 200 + [9], "#~+:#"),
+        ([9] + [8] * 200 + [0] * 30 + [9], "#:~+#"),
+    ],
+)
+def test_a_pond_wider_than_the_screen_keeps_its_banks(heights, top):
+    drawing = answer("rain", "--explain", stdin=str(heights))
+    assert f"The ends are columns 0 and {len(heights) - 1};" in drawing
+    assert re.search(rf" 9 \|{top}\n", drawing)
+    assert max(map(len, drawing.splitlines())) <= 80
+
+
 @pytest.mark.parametrize("heights", [[], [0], [-(2**63), 2**63 - 1], [2**63 - 1, 0, 2**63 - 1]])
 def test_extreme_heights_fit_a_screen(heights):
     lines = answer("rain", "--explain", stdin=str(heights)).splitlines()
