@@ -3,22 +3,26 @@
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
+#include "cli/json_line.hpp"
 #include "io/draw/terminal.hpp"
 #include "mulbul/race.hpp"
 
 namespace mulbul::cli {
 namespace {
 
-std::string route_keys(const Race& race) {
-  const auto pair = [](Cell cell) { return fmt::format("[{}, {}]", cell.row, cell.column); };
-  std::string route;
-  for (const Cell cell : race.route) route += (route.empty() ? "" : ", ") + pair(cell);
-  const std::string cut_off =
-      race.cut_off
-          ? fmt::format(R"({{"cell": {}, "second": {}, "fire_arrival": {:.0f}}})",
-                        pair(*race.cut_off), race.route.size(), race.arrival[*race.cut_off])
-          : "null";
-  return fmt::format(R"(, "route": [{}], "cut_off": {})", route, cut_off);
+Json as_json(Cell cell) { return {cell.row, cell.column}; }
+
+Json as_json(const Race& race) {
+  Json json{{"seconds", nullptr}, {"route", Json::array()}, {"cut_off", nullptr}};
+  if (race.seconds) json["seconds"] = *race.seconds;
+  Json& route = json["route"];
+  for (const Cell cell : race.route) route.push_back(as_json(cell));
+  if (race.cut_off) {
+    json["cut_off"] = {{"cell", as_json(*race.cut_off)},
+                       {"second", race.route.size()},
+                       {"fire_arrival", static_cast<std::int64_t>(race.arrival[*race.cut_off])}};
+  }
+  return json;
 }
 
 }  // namespace
@@ -52,16 +56,15 @@ const char* FirePrinter::separator() const {
   return explain_ ? "\n" : "";
 }
 
-std::string FirePrinter::answer(std::optional<std::int64_t> seconds,
-                                std::string_view more_keys) const {
+std::string FirePrinter::answer(std::optional<std::int64_t> seconds) const {
   if (!json_) return seconds ? std::to_string(*seconds) + '\n' : "IMPOSSIBLE\n";
-  return fmt::format(R"({{"seconds": {}{}}})", seconds ? std::to_string(*seconds) : "null",
-                     more_keys);
+  // There may be millions of these, and a `Json` costs more than solving a small case.
+  return fmt::format(R"({{"seconds": {}}})", seconds ? std::to_string(*seconds) : "null");
 }
 
 std::string FirePrinter::explained(const Plan& plan) const {
   const Race result = race(plan);
-  return json_ ? answer(result.seconds, route_keys(result))
+  return json_ ? json_line(as_json(result))
                : answer(result.seconds) + draw::draw_fire(plan, result, colour_);
 }
 

@@ -5,7 +5,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "mulbul/fire.hpp"
 
@@ -23,8 +22,7 @@ class FirePrinter {
 
  private:
   [[nodiscard]] const char* separator() const;
-  [[nodiscard]] std::string answer(std::optional<std::int64_t> seconds,
-                                   std::string_view more_keys = "") const;
+  [[nodiscard]] std::string answer(std::optional<std::int64_t> seconds) const;
   [[nodiscard]] std::string explained(const Plan& plan) const;
 
   bool json_;

@@ -1,14 +1,14 @@
 #include "mulbul/rain.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/json_line.hpp"
 #include "cli/options.hpp"
 #include "io/draw/terminal.hpp"
 #include "io/text/heights.hpp"
@@ -38,19 +38,22 @@ GridView<const std::int64_t> terrain_of(const text::Heights& heights) {
 
 bool is_terrain(const text::Heights& heights) { return heights.columns.value_or(0) > 0; }
 
-/// A drawing, or the depths as a JSON list in the shape of the input.
-std::string explanation(const text::Heights& heights, const CommonOptions& common) {
-  if (!is_terrain(heights)) {
-    return common.json ? fmt::format("{}", rain_depths(heights.values))
-                       : draw::draw_rain(heights.values, wants_colour());
-  }
+std::string drawing(const text::Heights& heights, unsigned threads) {
+  if (!is_terrain(heights)) return draw::draw_rain(heights.values, wants_colour());
   const GridView terrain = terrain_of(heights);
-  const std::vector<std::uint64_t> cells = rain_depths(terrain, {.threads = common.threads});
+  const std::vector<std::uint64_t> depths = rain_depths(terrain, {.threads = threads});
+  return draw::draw_depths({depths.data(), terrain.rows(), terrain.columns()}, wants_colour());
+}
+
+/// In the shape of the input.
+Json depths_as_json(const text::Heights& heights, unsigned threads) {
+  if (!is_terrain(heights)) return rain_depths(heights.values);
+  const GridView terrain = terrain_of(heights);
+  const std::vector<std::uint64_t> cells = rain_depths(terrain, {.threads = threads});
   const GridView depths(cells.data(), terrain.rows(), terrain.columns());
-  if (!common.json) return draw::draw_depths(depths, wants_colour());
-  std::vector<std::span<const std::uint64_t>> rows(depths.rows());
-  for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = depths.row(row);
-  return fmt::format("{}", rows);
+  Json rows = Json::array();
+  for (std::size_t row = 0; row < depths.rows(); ++row) rows.emplace_back(depths.row(row));
+  return rows;
 }
 
 void run(const Arguments& arguments) {
@@ -58,17 +61,21 @@ void run(const Arguments& arguments) {
   text::TextInput input(arguments.file);
   const text::Heights heights = text::read_heights(input);
   for (const std::string& note : heights.notes) arguments.common.note(note);
+  const unsigned threads = arguments.common.threads;
   std::int64_t water = 0;
   try {
-    water = is_terrain(heights) ? rain(terrain_of(heights), {.threads = arguments.common.threads})
+    water = is_terrain(heights) ? rain(terrain_of(heights), {.threads = threads})
                                 : rain(heights.values);
   } catch (const InputError& error) {
     input.fail(heights.line, error.what());
   }
-  const std::string more = arguments.explain ? explanation(heights, arguments.common) : "";
-  print_result(arguments.common.json ? fmt::format("{{\"water\": {}{}{}}}\n", water,
-                                                   arguments.explain ? R"(, "depths": )" : "", more)
-                                     : fmt::format("{}\n{}", water, more));
+  if (arguments.common.json) {
+    Json json{{"water", water}};
+    if (arguments.explain) json["depths"] = depths_as_json(heights, threads);
+    print_result(json_line(json) + '\n');
+  } else {
+    print_result(fmt::format("{}\n{}", water, arguments.explain ? drawing(heights, threads) : ""));
+  }
 }
 
 }  // namespace
