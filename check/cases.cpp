@@ -57,6 +57,39 @@ Case chase(std::size_t side) {
   return plan;
 }
 
+/// One passage through half of the cells, from a person who has `behind` at their back.
+Case winding(std::size_t side, char behind) {
+  Case plan = room(side | 1, side);
+  bool left = false;
+  for (std::size_t row = 2; row < plan.size(); row += 2, left = !left) {
+    plan[row].assign(side, kBlock);
+    plan[row][left ? 1 : side - 2] = kEmpty;
+  }
+  plan[1].replace(1, 2, {behind, kPerson});
+  return plan;
+}
+
+/// Fires nearly everywhere, of which only the last one read keeps the person in.
+Case many_fires(std::size_t side) {
+  Case plan(side - 3, std::string(side, kFire));
+  for (const char* end : {"###", "#@.", "##*"}) plan.push_back(std::string(side - 3, kBlock) + end);
+  return plan;
+}
+
+/// An open floor with no door.
+Case sealed_hall(std::size_t side) {
+  Case plan = room(side, side);
+  plan[1][1] = kPerson;
+  return plan;
+}
+
+/// The same, with a far door that is on fire.
+Case burning_hall(std::size_t side) {
+  Case plan = sealed_hall(side);
+  plan.back()[side - 2] = kFire;
+  return plan;
+}
+
 Case random_plan(Dice& dice, std::size_t rows, std::size_t columns) {
   // Left to chance, most small plans would have the person at a door or next to one.
   const std::size_t margin = std::min(rows, columns) > 2 && dice.chance(90) ? 1 : 0;
@@ -123,14 +156,28 @@ std::vector<Case> edge_blocks() {
           blocks_of(2, {2, 1, 1, 2}), blocks_of(2, {2, 0, 1, 0, 2})};
 }
 
-/// Each side at its limit, for arrays that are one too short, and last both sides.
+/// Each side at its limit, for arrays that are one too short; plans that outgrow the numbers which
+/// people take for large enough; and last both sides. That one is several times the work of any
+/// other, so a program that is merely slow overruns there first.
 std::vector<Case> large_plans(std::size_t side) {
   Case line{std::string(side - 1, kEmpty) + kPerson};
   Case corridor = room(3, side);
   corridor[1].replace(0, 2, {kFire, kPerson}).back() = kEmpty;
-  Case hall = room(70, 70);
-  hall[35][35] = kPerson;
-  return {line, turned(line), corridor, turned(corridor), hall, chase(70), chase(side)};
+  std::vector<Case> plans{line, turned(line), corridor, turned(corridor), chase(70)};
+  // Routes of over 255, 1000, 10,000, 65,535 and 100,000 seconds.
+  for (const std::size_t length : {26, 50, 150, 370, 460}) {
+    plans.insert(plans.end(), {winding(length, kEmpty), winding(length, kFire)});
+  }
+  // Over 100, 1000, 10,000 and 100,000 fires.
+  for (const std::size_t length : {13, 35, 105, 320}) {
+    plans.insert(plans.end(), {many_fires(length), turned(turned(many_fires(length)))});
+  }
+  // The smallest is enough to explode a search that marks cells too late.
+  for (const std::size_t length : {20, 70, 150, 400}) {
+    plans.insert(plans.end(), {sealed_hall(length), burning_hall(length)});
+  }
+  plans.push_back(chase(side));
+  return plans;
 }
 
 std::vector<Case> large_blocks(Dice& dice, std::size_t side) {
@@ -142,6 +189,12 @@ std::vector<Case> large_blocks(Dice& dice, std::size_t side) {
           blocks_of(side, basin),         random_blocks(dice, side, side)};
 }
 
+std::size_t most_cells(const Input& input) {
+  std::size_t most = 0;
+  for (const Case& picture : input) most = std::max(most, picture.size() * picture[0].size());
+  return most;
+}
+
 }  // namespace
 
 std::vector<Input> make_inputs(const Judge& judge, std::uint64_t seed) {
@@ -149,6 +202,7 @@ std::vector<Input> make_inputs(const Judge& judge, std::uint64_t seed) {
   Dice dice(seed);
   std::vector<Input> inputs;
   for (const Case& edge : is_fire ? edge_plans() : edge_blocks()) inputs.push_back({edge});
+  const auto edges = std::ssize(inputs);
 
   for (const Round& round : kRounds) {
     // Where a run can hold many cases, fewer runs do.
@@ -167,6 +221,7 @@ std::vector<Input> make_inputs(const Judge& judge, std::uint64_t seed) {
   for (const Case& large : is_fire ? large_plans(side) : large_blocks(dice, side)) {
     inputs.push_back({large});
   }
+  std::ranges::stable_sort(inputs.begin() + edges, inputs.end(), {}, most_cells);
   return inputs;
 }
 

@@ -14,6 +14,10 @@ namespace mulbul::check {
 
 enum class Verdict { agrees, wrong, crash, timeout, slow };
 
+constexpr bool is_failure(Verdict verdict) {
+  return verdict != Verdict::agrees && verdict != Verdict::slow;
+}
+
 /// One run of the program, judged.
 struct Trial {
   Verdict verdict = Verdict::agrees;
@@ -32,7 +36,7 @@ struct Options {
   std::vector<std::string> command;
   Seconds time_limit{5};  ///< For each run.
   std::uint64_t seed = 1;
-  /// Told of a wrong answer or a crash, before it is shrunk.
+  /// Told of a wrong answer, a crash or the first suspected hang, before it is shrunk.
   std::function<void(const Trial&)> on_failure = [](const Trial&) {};
 };
 

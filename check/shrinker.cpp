@@ -51,8 +51,12 @@ void clear_marks(Case& picture, std::size_t first, std::size_t count) {
 
 class Shrinker {
  public:
-  Shrinker(const Judge& judge, Input input, std::function<bool(const Input&)> fails, Seconds budget)
-      : judge_(judge), best_(std::move(input)), fails_(std::move(fails)), budget_(budget) {}
+  Shrinker(const Judge& judge, Input input, std::function<bool(const Input&)> fails,
+           std::function<bool()> in_time)
+      : judge_(judge),
+        best_(std::move(input)),
+        fails_(std::move(fails)),
+        in_time_(std::move(in_time)) {}
 
   /// Quick rounds do most of the work, and a thorough one that changes nothing ends it.
   bool finish() {
@@ -69,7 +73,7 @@ class Shrinker {
 
  private:
   bool in_time() {
-    cut_short_ = Clock::now() - start_ > budget_;
+    cut_short_ = !in_time_();
     return !cut_short_;
   }
 
@@ -129,8 +133,7 @@ class Shrinker {
   const Judge& judge_;
   Input best_;
   std::function<bool(const Input&)> fails_;
-  Seconds budget_;
-  Clock::time_point start_ = Clock::now();
+  std::function<bool()> in_time_;
   bool thorough_ = false;
   bool cut_short_ = false;
   std::unordered_set<std::size_t> offered_;  // hashes of their text
@@ -139,8 +142,8 @@ class Shrinker {
 }  // namespace
 
 bool shrink(const Judge& judge, Input input, const std::function<bool(const Input&)>& fails,
-            Seconds budget) {
-  return Shrinker(judge, std::move(input), fails, budget).finish();
+            const std::function<bool()>& in_time) {
+  return Shrinker(judge, std::move(input), fails, in_time).finish();
 }
 
 }  // namespace mulbul::check

@@ -10,7 +10,7 @@ target_link_libraries(mulbul_cli PUBLIC mulbul::text CLI11::CLI11 fmt::fmt TBB::
 target_compile_options(mulbul_cli PUBLIC -O1)
 
 add_executable(mulbul_program main.cpp
-  check.cpp fire.cpp fire_batches.cpp fire_gif.cpp fire_printer.cpp rain.cpp)
+  check.cpp check_printer.cpp fire.cpp fire_batches.cpp fire_gif.cpp fire_printer.cpp rain.cpp)
 target_link_libraries(mulbul_program PRIVATE
   mulbul_check mulbul_cli mulbul_draw mulbul_files nlohmann_json::nlohmann_json)
 set_target_properties(mulbul_program PROPERTIES

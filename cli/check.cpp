@@ -3,18 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cstring>
+#include <cstdlib>
+#include <exception>
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
+#include "cli/check_printer.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "io/draw/terminal.hpp"
 #include "io/files/outputs.hpp"
+#include "io/text/characters.hpp"
 #include "io/text/quantity.hpp"
 #include "mulbul/error.hpp"
 
@@ -25,7 +25,6 @@ using check::Judge;
 using check::Puzzle;
 using check::Report;
 using check::Verdict;
-using End = check::Run::End;
 
 constexpr const char* kHelp =
     R"(Runs your program on valid judge inputs: edge cases, random ones, and at last
@@ -59,82 +58,32 @@ const Judge& choose_judge(const Arguments& arguments) {
                                arguments.format));
 }
 
-const char* name_of(Verdict verdict) {
-  constexpr std::array kNames{"agrees", "wrong", "crash", "timeout", "slow"};
-  return kNames.at(static_cast<std::size_t>(verdict));
-}
-
-bool is_failure(Verdict verdict) { return verdict != Verdict::agrees && verdict != Verdict::slow; }
-
-/// Why the run ended, unless that was in the ordinary way.
-std::string ending_of(const check::Run& run, check::Seconds limit) {
-  if (run.end == End::overran) return "still running after " + text::readable_time(limit.count());
-  if (run.end == End::overflowed)
-    return fmt::format("over {} MiB of output", check::kMostOutput >> 20);
-  if (run.end == End::signalled) {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): there is one thread
-    return fmt::format("signal {} ({})", run.code, ::strsignal(run.code));
+/// Whatever the command may name as a file: its words, their parts as in `sh -c 'python3 a.py'` or
+/// `--source=a.py`, and the program in each folder of the PATH.
+std::vector<files::fs::path> files_named_by(const std::vector<std::string>& command) {
+  constexpr std::string_view kBreaks = " \t\n;|&<>()='\"";
+  std::vector<files::fs::path> paths(command.begin(), command.end());
+  for (std::string word : command) {
+    std::ranges::replace_if(
+        word, [&](char c) { return kBreaks.find(c) != std::string_view::npos; }, ' ');
+    for (const std::string_view part : text::split(word, ' ')) paths.emplace_back(part);
   }
-  return run.code == 0 ? "" : fmt::format("exit status {}", run.code);
-}
-
-/// A titled block that fits a screen. Bytes that could upset a terminal, or hide why two outputs
-/// differ, are spelt out.
-std::string section(std::string_view title, const std::string& text, std::size_t most_bytes) {
-  std::string shown;
-  for (const unsigned char byte : text.substr(0, most_bytes)) {
-    const bool plain = (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t';
-    shown += plain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\x{:02x}", byte);
+  const char* const folders = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): one thread
+  for (const std::string_view folder : text::split(folders == nullptr ? "" : folders, ':')) {
+    paths.push_back(files::fs::path(folder) / command[0]);
   }
-  if (shown.empty()) shown = "(nothing)";
-  if (!shown.ends_with('\n')) shown += '\n';
-  if (text.size() > most_bytes) shown += fmt::format("({} more bytes)\n", text.size() - most_bytes);
-  return fmt::format("\n{}:\n{}", title, shown);
+  return paths;
 }
 
-std::string as_text(const Judge& judge, const Report& report, const Arguments& arguments) {
-  constexpr std::size_t kShownInput = 20'000;
-  constexpr std::size_t kShownOutput = 1200;
-  const auto& [verdict, input, expected, run] = report.trial;
-  const std::string ending = ending_of(run, arguments.options.time_limit);
-  if (!is_failure(verdict)) {
-    return fmt::format(
-        "{0}: {1} cases right; on the largest, {2} by {2}, {3}\n", name_of(verdict), report.cases,
-        judge.longest_side,
-        ending.empty() ? "it took " + text::readable_time(run.time.count()) : ending);
-  }
-  std::string text =
-      fmt::format("{}: {}\n", name_of(verdict), ending.empty() ? "the output differs" : ending);
-  const std::string sent = judge.write(input);
-  text +=
-      sent.size() <= kShownInput
-          ? section("Input", sent, kShownInput)
-          : fmt::format("\nInput: {} bytes, too long to show; --save FILE keeps it\n", sent.size());
-  text += section("Expected", expected, kShownOutput) + section("Got", run.output, kShownOutput);
-  if (!run.errors.empty()) text += section("Standard error", run.errors, run.errors.size());
-  // Any case after the one at fault would have been shrunk away.
-  text += input.size() > 1 ? "\nThe last case:\n" : "\n";
-  return text + (judge.puzzle == Puzzle::fire
-                     ? draw::draw_fire(check::plan_of(input.back()), wants_colour())
-                     : draw::draw_rain(check::heights_of(input.back()), wants_colour()));
+files::fs::path stage(files::Outputs& outputs, const Arguments& arguments) {
+  outputs.protect(files_named_by(arguments.options.command));
+  return outputs.add(arguments.save);
 }
 
-std::string as_json(const Judge& judge, const Report& report, const Arguments& arguments) {
-  using Json = nlohmann::ordered_json;
-  const auto& [verdict, input, expected, run] = report.trial;
-  const auto unless_agreed = [agreed = verdict == Verdict::agrees](const Json& value) {
-    return agreed ? Json() : value;
-  };
-  const Json json{{"verdict", name_of(verdict)},
-                  {"input", unless_agreed(judge.write(input))},
-                  {"expected", unless_agreed(expected)},
-                  {"got", unless_agreed(run.output)},
-                  {"stderr", unless_agreed(run.errors)},
-                  {"ending", unless_agreed(ending_of(run, arguments.options.time_limit))},
-                  {"minimal", unless_agreed(report.minimal)},
-                  {"cases", report.cases},
-                  {"seconds", run.time.count()}};
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+void save(const std::string& input, const Arguments& arguments) {
+  files::Outputs outputs(arguments.overwrite);
+  files::write_file(stage(outputs, arguments), input);
+  outputs.commit();
 }
 
 void run(Arguments& arguments) {
@@ -145,24 +94,34 @@ void run(Arguments& arguments) {
   if (options.time_limit.count() == 0)
     throw InputError("--time-limit: give more than 0, such as 5s");
   options.on_failure = [&](const check::Trial& trial) {
-    constexpr std::size_t kSlowToShrink = 50'000;
-    if (judge.write(trial.input).size() < kSlowToShrink) return;
-    arguments.common.note("a large input fails; shrinking it takes a while");
+    arguments.common.note(shrinking_note(judge, trial));
   };
   // A bad name is refused before the work, but nothing is staged while Ctrl-C could strand it.
-  if (!arguments.save.empty()) files::Outputs(arguments.overwrite).add(arguments.save);
+  if (!arguments.save.empty()) {
+    files::Outputs outputs(arguments.overwrite);
+    stage(outputs, arguments);
+  }
 
   const Report report = check::check(judge, options);
   const Verdict verdict = report.trial.verdict;
-  print_result((arguments.common.json ? as_json : as_text)(judge, report, arguments));
+  // Saving comes first, since printing to a closed pipe is fatal. Failing to save loses no result.
+  std::exception_ptr unsaved;
+  try {
+    if (verdict != Verdict::agrees && !arguments.save.empty()) {
+      save(judge.write(report.trial.input), arguments);
+    }
+  } catch (const std::exception&) {
+    unsaved = std::current_exception();
+  }
+  const auto render = arguments.common.json ? report_as_json : report_as_text;
+  print_result(render(judge, report, options.time_limit));
   if (is_failure(verdict) && !report.minimal) {
     arguments.common.note("shrinking stopped early, so a smaller input may fail too");
   }
-  if (verdict != Verdict::agrees && !arguments.save.empty()) {
-    files::Outputs outputs(arguments.overwrite);
-    files::write_file(outputs.add(arguments.save), judge.write(report.trial.input));
-    outputs.commit();
+  if (is_failure(verdict) && judge.puzzle == Puzzle::fire && arguments.format.empty()) {
+    arguments.common.note("the format was boj5427; for another, pass --format boj4179 or uva11624");
   }
+  if (unsaved) std::rethrow_exception(unsaved);
   if (is_failure(verdict)) throw CLI::RuntimeError(1);
 }
 

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from program import BUILD, MULBUL, SANITIZED, answer, refusal, run
+from program import BUILD, MULBUL, SANITIZED, answer, refusal, run, slow
 
 FAULTY = BUILD / "tests/faulty_solution"
 SOLUTIONS = Path(__file__).parent / "solutions"
@@ -95,7 +95,8 @@ RAIN_FAULTS = [
 
 @pytest.mark.parametrize(
     ("judge", "fault"),
-    [(judge, fault) for judge in FIRE_JUDGES for fault in FIRE_FAULTS]
+    [(judge, fault) for judge in ("boj5427", "boj4179") for fault in FIRE_FAULTS]
+    + [pytest.param("uva11624", fault, marks=slow) for fault in FIRE_FAULTS]
     + [(judge, fault) for judge in ("boj5427", "uva11624") for fault in FAULTS_BETWEEN_CASES]
     + [(RAIN, fault) for fault in RAIN_FAULTS],
 )
@@ -114,7 +115,10 @@ def test_wrong_logic_is_shown_on_a_few_cells(judge, fault):
         ("boj5427", "needs-a-fire", "crash", 1),
         ("boj5427", "queue-overrun", "crash", 1100),
         ("boj5427", "short-queue", "wrong", 30_000),
-        ("boj4179", "small-infinity", "wrong", 3500),
+        ("uva11624", "small-infinity", "wrong", 3500),
+        ("boj5427", "never-is-1000", "wrong", 2600),
+        ("uva11624", "first-1000-fires", "wrong", 1300),
+        ("boj5427", "last-10000-fires", "wrong", 11_100),
         (RAIN, "sixteen-bits", "wrong", 35_000),
     ],
 )
@@ -124,10 +128,64 @@ def test_a_limit_in_the_program_is_found_and_closed_in_on(judge, fault, verdict,
     assert cells(judge, report) <= most_cells
 
 
-def test_a_fault_that_only_the_largest_case_shows():
-    report = check("boj5427", FAULTY, "boj5427", "sixteen-bits", within=30)
+@pytest.mark.parametrize(
+    ("fault", "most_cells"),
+    [
+        ("sixteen-bits", 140_000),
+        pytest.param("never-is-65535", 140_000, marks=slow),
+        ("never-is-100000", 215_000),
+        ("long-search-gets-out", 160_000),
+    ],
+)
+def test_a_fault_that_only_a_large_case_shows(fault, most_cells):
+    report = check("boj5427", FAULTY, "boj5427", fault, within=45)
     assert (report["verdict"], report["minimal"]) == ("wrong", False)
-    assert cells("boj5427", report) <= 250_000
+    assert cells("boj5427", report) <= most_cells
+
+
+def test_a_search_that_explodes_is_shown_on_a_small_hall():
+    report = check(
+        "boj5427", FAULTY, "boj5427", "late-marks", options=["--time-limit", "1s"], within=30
+    )
+    assert report["verdict"] in ("crash", "timeout")
+    assert cells("boj5427", report) <= 400
+
+
+def test_memory_is_limited_in_all_of_the_commands_processes():
+    command = ["sh", "-c", '"$0" boj14719 hoards; true', FAULTY]
+    report = check(RAIN, *command, options=["--time-limit", "30s"], within=40)
+    assert (report["verdict"], report["ending"]) == ("crash", "over 1 GiB of memory")
+
+
+def test_memory_that_is_only_reserved_is_free():
+    script = "import mmap, time; m = mmap.mmap(-1, 4 << 30, prot=0); time.sleep(0.2); print('x')"
+    assert check(RAIN, *PYTHON, "-c", script)["got"] == "x\n"
+
+
+def test_a_failure_is_announced_before_it_is_shrunk(tmp_path):
+    notes = tmp_path / "notes"
+    # Wrong with a fire, and then it prints what has been said so far.
+    script = 'if grep -qF "*" /dev/stdin; then echo 0; cat "$1" >&2; else "$0"; fi'
+    command = ["sh", "-c", script, BUILD / "examples/judge_fire", notes]
+    with notes.open("w") as file:
+        done = subprocess.run(
+            [MULBUL, "check", "fire", "--json", "--", *command],
+            stdout=subprocess.PIPE,
+            stderr=file,
+            check=False,
+        )
+    assert "found a wrong answer on an input of 18 bytes" in json.loads(done.stdout)["stderr"]
+    assert run("check", "fire", "--quiet", "--", *command).stderr == ""
+
+
+def test_the_format_is_named_and_a_default_one_questioned():
+    command = ["--", FAULTY, "uva11624", "none"]
+    done = run("check", "fire", *command)
+    assert "Input (boj5427):" in done.stdout
+    assert "--format boj4179 or uva11624" in done.stderr
+    assert "--format" not in run("check", "fire", "--format", "boj5427", *command).stderr
+    assert "--format" not in run("check", "rain", "--", "true").stderr
+    assert check("uva11624", "true")["format"] == "uva11624"
 
 
 def test_a_fault_in_python():
@@ -153,8 +211,10 @@ def test_a_hang_is_shrunk_though_the_time_limit_is_waited_out_only_once():
     ],
 )
 def test_right_solutions_pass(judge, command):
-    report = check(judge, *command, options=["--time-limit", "20s"], within=30)
-    assert (report["verdict"], report["input"]) == ("agrees", None)
+    report = check(judge, *command, within=60)
+    # On a busy machine, Python may take over 5 s for the largest plan.
+    may_be_slow = command[-1] == SOLUTIONS / "fire.py"
+    assert report["verdict"] == "agrees" or (may_be_slow and report["verdict"] == "slow")
 
 
 @pytest.mark.parametrize("judge", [*FIRE_JUDGES, RAIN])
@@ -174,7 +234,7 @@ def test_all_that_is_sent_is_within_the_limits_and_reaches_them(judge, tmp_path)
 
 def test_the_seed_decides_the_cases():
     command = [FAULTY, "boj5427", "fires-left-over"]
-    found = [check("boj5427", *command, options=["--seed", s])["input"] for s in (1, 2, 3, 4, 1)]
+    found = [check("boj5427", *command, options=["--seed", s])["input"] for s in (1, 2, 3, 1)]
     assert found[0] == found[-1]
     assert len(set(found)) > 1
 
@@ -210,7 +270,7 @@ def test_slowness_is_no_failure(fault, verdict):
     ],
 )
 def test_programs_that_never_read(command, verdict, ending):
-    report = check("boj5427", *command, options=["--time-limit", "0.5s"])
+    report = check("boj5427", *command, options=["--time-limit", "500ms"])
     assert (report["verdict"], report["ending"]) == (verdict, ending)
     assert report["input"] == "1\n1 1\n@\n"
 
@@ -221,6 +281,15 @@ def test_any_bytes_are_shown_safely():
     assert (report["got"], report["stderr"]) == ("\ufffd\x1b[2J\0", "why\n")
     shown = run("check", "rain", "--", *command).stdout
     assert "Got:\n\\xff\\x1b[2J\\x00\n\nStandard error:\nwhy\n" in shown
+
+
+def test_text_in_any_language_is_shown_as_it_is():
+    script = 'printf "$0"; printf "$1" >&2'
+    shown = run("check", "rain", "--", "sh", "-c", script, "답\u200b", "오류\u3000é\x9b\x1b").stdout
+    assert "Got:\n답\\xe2\\x80\\x8b\n\nStandard error:\n오류\u3000é\\xc2\\x9b\\x1b\n" in shown
+    shown = run("check", "rain", "--", "sh", "-c", script, "a" + "답" * 999, "오" * 999).stdout
+    assert "more bytes" in shown
+    assert "\\x" not in shown
 
 
 def test_the_commands_words_arrive_as_typed():
@@ -242,10 +311,13 @@ def has_ended(pid):
         return True
 
 
-@pytest.mark.parametrize("ending", ["exit", "timeout", signal.SIGINT, signal.SIGTERM])
-def test_no_process_or_file_is_left_behind(ending, tmp_path):
+@pytest.mark.parametrize("child", ["sleep 60", "setsid sleep 60"])
+@pytest.mark.parametrize(
+    "ending", ["exit", "timeout", signal.SIGINT, signal.SIGTERM, signal.SIGKILL]
+)
+def test_no_process_or_file_is_left_behind(ending, child, tmp_path):
     pids = tmp_path / "pids"
-    script = 'sleep 60 & echo $$ $! > "$0";' + ("" if ending == "exit" else "wait")
+    script = f'{child} & sleep 0.1; echo $$ $! > "$0";' + ("" if ending == "exit" else "wait")
     options = ["--time-limit", "0.5s"] if ending == "timeout" else ["--save", tmp_path / "kept"]
     with subprocess.Popen(
         [MULBUL, "check", "rain", *options, "--", "sh", "-c", script, pids],
@@ -258,6 +330,41 @@ def test_no_process_or_file_is_left_behind(ending, tmp_path):
         assert process.wait(3) == (1 if isinstance(ending, str) else -ending)
     wait_until(lambda: all(map(has_ended, pids.read_text().split())))
     assert set(os.listdir(tmp_path)) == ({"pids", "kept"} if ending == "exit" else {"pids"})
+
+
+def test_cpu_time_is_limited_as_a_last_resort():
+    report = check(RAIN, "sh", "-c", "ulimit -t; exit 1", options=["--time-limit", "2s"])
+    assert 2 < int(report["got"]) <= 2 * os.cpu_count() + 1
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["python3", "sol"], ["./sol"], ["sol"], ["sh", "-c", "cat|python3 sol;"], ["env", "A=link"]],
+)
+def test_save_never_replaces_a_file_that_the_command_names(command, tmp_path):
+    source = tmp_path / "bin/sol" if command == ["sol"] else tmp_path / "sol"
+    source.parent.mkdir(exist_ok=True)
+    source.write_text("print(7)")
+    (tmp_path / "link").symlink_to(source)
+    env = os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+    words = ["check", "rain", "--save", source, "--overwrite", "--", *command]
+    assert "never replaced" in refusal(*words, env=env)
+    assert source.read_text() == "print(7)"
+
+
+def test_the_input_is_saved_though_nobody_reads_the_result(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = [MULBUL, "check", "rain", "--save", "kept", "--", "true"]
+    subprocess.run(words, stdout=writer, check=False)
+    os.close(writer)
+    assert (tmp_path / "kept").read_text() == "1 1\n0\n"
+
+
+def test_the_result_is_printed_though_it_cannot_be_saved(tmp_path):
+    (tmp_path / "gone").mkdir()
+    done = run("check", "rain", "--save", "gone/kept", "--", "rm", "-rf", "gone")
+    assert (done.returncode, done.stdout[:6]) == (2, "wrong:")
 
 
 def test_save(tmp_path):

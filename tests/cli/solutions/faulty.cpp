@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 #include <cstdlib>
+#include <deque>
 #include <fstream>
 #include <iostream>
 #include <string>
@@ -60,6 +61,26 @@ std::vector<int> arrivals(const Building& building, std::vector<int> queue, bool
   return arrival;
 }
 
+/// Marks a cell when it leaves the queue, and so queues it once for every shortest way to it.
+void search_with_late_marks(const Building& building, int start) {
+  std::string cells = building.cells;
+  for (std::deque<int> queue{start}; !queue.empty(); queue.pop_front()) {
+    if (building.is_edge(queue.front())) return;
+    cells[queue.front()] = '#';
+    for (const int next : building.neighbours(queue.front(), false)) {
+      if (next >= 0 && cells[next] == '.') queue.push_back(next);
+    }
+    if (queue.size() > 20'000'000) std::abort();
+  }
+}
+
+/// Stops at 2 GiB, in case nothing else stops it.
+void hoard() {
+  static std::vector<std::string> kept;
+  while (kept.size() < 2048) kept.emplace_back(1 << 20, 'x');
+  std::this_thread::sleep_for(1min);
+}
+
 std::vector<int> fire_arrivals(const Building& building) {
   static std::vector<int> fires;
   if (fault != "fires-left-over") fires.clear();
@@ -69,18 +90,25 @@ std::vector<int> fire_arrivals(const Building& building) {
     if (building.cells[cell] == '*' || building.cells[cell] == 'F') fires.push_back(cell);
   }
   if (fault == "one-fire" && !fires.empty()) fires = {fires.back()};
+  if (fault == "first-1000-fires" && fires.size() > 1000) fires.resize(1000);
+  if (fault == "last-10000-fires" && fires.size() > 10'000)
+    fires.erase(fires.begin(), fires.end() - 10'000);
   if (fault == "needs-a-fire" && fires.empty()) std::abort();
   std::vector<int> fire = arrivals(building, fires, true, [&](int cell, int second) {
     if (fault == "still-fire" && second > 1) return false;
     return building.cells[cell] != '#' || fault == "fire-through-walls";
   });
   if (fault == "unburnt-is-zero") std::ranges::replace(fire, kNever, 0);
+  if (fault == "never-is-1000") std::ranges::replace(fire, kNever, 1000);
+  if (fault == "never-is-65535") std::ranges::replace(fire, kNever, 65'535);
+  if (fault == "never-is-100000") std::ranges::replace(fire, kNever, 100'000);
   return fire;
 }
 
 int seconds_to_leave(const Building& building) {
   const std::vector<int> fire = fire_arrivals(building);
   const auto start = static_cast<int>(building.cells.find_first_of("@J"));
+  if (fault == "late-marks") search_with_late_marks(building, start);
   const auto person = arrivals(building, {start}, false, [&](int cell, int second) {
     const bool tie = fault == "ties" || (fault == "person-first" && building.is_edge(cell));
     if (fault == "overcautious") ++second;
@@ -91,6 +119,10 @@ int seconds_to_leave(const Building& building) {
   for (int cell = 0; cell < building.width * building.height; ++cell) {
     if (cell == start && fault == "start-on-edge") continue;
     if (building.is_edge(cell)) best = std::min(best, person[cell] + 1);
+  }
+  if (fault == "long-search-gets-out" && best == kNever) {
+    if (std::ranges::count_if(person, [](int second) { return second != kNever; }) > 100'000)
+      return 0;
   }
   while (fault == "hangs-when-trapped" && best == kNever) std::cout.flush();
   if (fault == "sixteen-bits" && best != kNever) return static_cast<std::uint16_t>(best);
@@ -146,5 +178,6 @@ int main(int argc, char** argv) {
   }
   const std::string_view judge = argv[1];
   fault = argv[2];
+  if (fault == "hoards") hoard();
   judge == "boj14719" ? solve_rain() : solve_fire(judge);
 }
