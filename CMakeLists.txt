@@ -3,6 +3,7 @@ project(mulbul VERSION 0.0.1 LANGUAGES CXX
         DESCRIPTION "Where rain stands, and who gets out before fire or flood arrives")
 
 option(MULBUL_PROGRAM "Build the command as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(MULBUL_PACKAGE "Build the Python package, for Python_EXECUTABLE" OFF)
 option(MULBUL_TESTS "Build the tests" OFF)
 option(MULBUL_BENCH "Build the benchmarks" OFF)
 option(MULBUL_WERROR "Treat warnings as errors" OFF)
@@ -19,9 +20,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict)  # GCC 12 sees overlaps in std::string that are not there
 endif()
 
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(TBB REQUIRED)
+find_package(fmt QUIET)
+find_package(hwy QUIET)
+find_package(TBB QUIET)
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp)
+if(NOT (fmt_FOUND AND hwy_FOUND AND TBB_FOUND AND UTFCPP_INCLUDE_DIR))
+  message(FATAL_ERROR "Building mulbul needs fmt, Highway, oneTBB and utfcpp, with their headers, "
+                      "and not all were found. On Debian or Ubuntu:\n"
+                      "  apt-get install libfmt-dev libhwy-dev libtbb-dev libutfcpp-dev")
+endif()
 add_subdirectory(src)
 add_subdirectory(io/text)
 
@@ -40,6 +47,9 @@ if(MULBUL_TESTS)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)
+endif()
+if(MULBUL_PACKAGE)
+  add_subdirectory(python)
 endif()
 if(MULBUL_BENCH)
   add_subdirectory(bench)

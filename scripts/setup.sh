@@ -7,6 +7,12 @@ build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libhwy-dev libtbb-
   libgdal-dev libgif-dev nlohmann-json3-dev)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3 python3-gdal python3-numpy
   python3-pil python3-pytest chromium chromium-driver python3-selenium)
+python_packages=(python3 python3-dev python3-venv)
+
+# The system's Python is the one whose headers python3-dev installs.
+python=$(PATH=/usr/bin:$PATH command -v python3 || echo /usr/bin/python3)
+venv=$PWD/build/venv
+with_package=(-DMULBUL_PACKAGE=ON -DPython_EXECUTABLE="$venv/bin/python")
 
 # install_packages PACKAGE...
 install_packages() {
@@ -33,6 +39,16 @@ install_packages() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
+# Makes $venv, which a build "${with_package[@]}" needs.
+install_venv() {
+  install_packages "${python_packages[@]}"
+  cmp -s python/requirements.txt "$venv/requirements.txt" && return
+  echo "Installing python/requirements.txt into $venv" >&2
+  "$python" -m venv --clear "$venv"
+  "$venv/bin/pip" install --quiet --no-compile --requirement python/requirements.txt >&2
+  cp python/requirements.txt "$venv"
+}
+
 # build PRESET [CMAKE_OPTION...]
 build() {
   local preset=$1
@@ -44,9 +60,14 @@ build() {
 
 # run_tests PRESET [CTEST_OPTION...]
 run_tests() {
-  local preset=$1
+  local preset=$1 options=(-DMULBUL_TESTS=ON)
   shift
   install_packages "${build_packages[@]}" "${test_packages[@]}"
-  build "$preset" -DMULBUL_TESTS=ON
+  # An ordinary Python cannot load a sanitized extension.
+  if [[ $preset == release ]]; then
+    install_venv
+    options+=("${with_package[@]}")
+  fi
+  build "$preset" "${options[@]}"
   ctest --preset "$preset" --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"
 }

@@ -1,5 +1,3 @@
-find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-
 add_library(mulbul_text STATIC
   characters.cpp
   floor_map.cpp

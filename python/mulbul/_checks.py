@@ -1,0 +1,48 @@
+"""Checks of the arguments that are not grids."""
+
+import inspect
+import math
+import numbers
+import warnings
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Note(UserWarning):
+    """Something was assumed or moved. The command prints the same as a note."""
+
+
+def note(message: str) -> None:
+    """Warns at the line that called into the package."""
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, Note, stacklevel=level)
+
+
+def quantity(value: Any, name: str, unit: str, *, positive: bool = False) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a plain number, in {unit}, not {value!r}")
+    amount = float(value)
+    if not math.isfinite(amount) or amount < 0 or (positive and amount == 0):
+        least = "above 0" if positive else "0 or more"
+        raise ValueError(f"{name} must be finite and {least}, in {unit}, not {value}")
+    return amount
+
+
+def choice(value: Any, name: str, *choices: T) -> T:
+    if isinstance(value, str | numbers.Integral) and value in choices:
+        return choices[choices.index(value)]
+    raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
+
+
+def thread_count(threads: Any) -> int:
+    """As the library takes it, with 0 for every core."""
+    if threads is None:
+        return 0
+    if not isinstance(threads, numbers.Integral):
+        raise TypeError(f"threads must be a whole number, or None for every core, not {threads!r}")
+    if int(threads) < 1:
+        raise ValueError(f"threads must be 1 or more, or None for every core, not {threads}")
+    return min(int(threads), 2**16)

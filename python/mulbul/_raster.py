@@ -1,0 +1,139 @@
+"""A grid as the caller gave it, and results in the same form."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from . import _core, _georeference
+from ._cells import Nodata, as_array, check_real, float_type, in_type, masked_like
+from ._checks import note, quantity
+from ._types import Array
+
+
+def is_a(value: object, module: str, name: str) -> bool:
+    """`isinstance`, without importing a module that the caller does not use."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+class Raster:
+    """`values` has two axes. It stays a Dask array only if `lazy`."""
+
+    def __init__(
+        self,
+        given: Any,
+        name: str,
+        nodata: Any = None,
+        *,
+        option: str = "nodata",
+        lazy: bool = False,
+    ) -> None:
+        if is_a(given, "xarray", "Dataset"):
+            raise TypeError(f"{name} is a Dataset; pass one of its variables: {list(given)}")
+        self.name = name
+        self.labelled: Any = given if is_a(given, "xarray", "DataArray") else None
+        self.plane: Any = None
+        self.attrs: dict[str, Any] = {}
+        self.nodata = Nodata.of(nodata, name=option)
+        if self.labelled is not None:
+            self.plane = _georeference.plane_of(given, name)
+            self.attrs = given.attrs
+            self.nodata = Nodata.of(nodata, self.plane.rio.nodata, huge=True)
+            given = self.plane.data
+        if is_a(given, "dask.array", "Array"):
+            self.values: Array = given if lazy else given.compute()
+        else:
+            self.values = as_array(given, name)
+        check_real(self.values.dtype, name)
+        if self.values.ndim != 2:
+            raise ValueError(
+                f"{name} must have two axes, rows and columns, but its shape is "
+                f"{self.values.shape}"
+                + (f"; pick a band, as in {name}[0]" * (self.values.ndim > 2))
+            )
+        self.shape = self.values.shape
+        self.unit = str(self.attrs.get("units", ""))
+        self.scale = float(self.attrs.get("scale_factor", 1))
+        self.offset = float(self.attrs.get("add_offset", 0))
+
+    def check_on(self, first: "Raster") -> "Raster":
+        """Refuses a raster that is not on the grid of the first."""
+        if self.shape != first.shape:
+            fault = f"its shape is {self.shape}, and not {first.shape}"
+        elif (
+            self.plane is None
+            or first.plane is None
+            or _georeference.on_one_grid(self.plane, first.plane)
+        ):
+            return self
+        else:
+            fault = "its axes, coordinates or CRS differ"
+        raise ValueError(
+            f"{self.name} is not on the grid of {first.name}: {fault}; "
+            f"resample it, as with {self.name}.rio.reproject_match"
+        )
+
+    def reals(self, dtype: Any = None, unit: float = 1) -> Array:
+        """Unpacked, times `unit`, and with NaN for nodata. It may be the caller's own memory."""
+        nodata = self.nodata.find(self.values)
+        plain = (self.scale, self.offset, unit) == (1, 0, 1)
+        dtype = dtype or (float_type(self.values.dtype) if plain else np.float64)
+        values = in_type(self.values, dtype, nodata, self.name)
+        if nodata is not None and nodata.any():
+            values = np.where(nodata, values.dtype.type(np.nan), values)
+        return values if plain else (values * self.scale + self.offset) * unit
+
+    def cell_sizes(self, given: Any) -> _core.CellSizes:
+        if given is None and self.plane is not None:
+            return _georeference.cell_sizes(self.plane, self.name)
+        sides = [1 if given is None else given] * 2 if np.ndim(given) == 0 else given
+        if len(sides) != 2:
+            raise ValueError(f"cell_size must be one length, or (width, height), not {given!r}")
+        width, height = (quantity(side, "cell_size", "metres", positive=True) for side in sides)
+        return _core.CellSizes(width, height)
+
+    def height_unit(self, given: Any) -> float:
+        """The metres in the unit of the heights, once they are unpacked."""
+        if given is not None:
+            given = quantity(given, "height_unit", "metres, such as 0.3048", positive=True)
+        if (declared := _core.metres_in(self.unit)) is not None:
+            if given not in (None, declared):
+                note(f"{self.name} declares its heights in {self.unit}, so height_unit is not used")
+            return declared
+        if given is not None:
+            return float(given)
+        if self.unit.lower() not in ("", "unknown", "unspecified", "none"):
+            raise ValueError(
+                f"{self.name} is in {self.unit!r}, which is no unit of height known here; "
+                "if it holds heights, give height_unit, in metres"
+            )
+        return 1 if self.plane is None else _georeference.assumed_height_unit(self.plane, self.name)
+
+    def check_rising(self) -> None:
+        if not self.scale > 0:
+            raise ValueError(
+                f"{self.name} has a scale_factor of {self.scale}, so higher values are not higher "
+                "ground; open it with mask_and_scale=True"
+            )
+
+    def like(self, values: Array) -> Any:
+        """Values of the same kind as its own, with all its metadata."""
+        if self.labelled is None:
+            return values
+        if self.labelled.ndim > 2:
+            kept = (axis in self.plane.dims for axis in self.labelled.dims)
+            values = values[tuple(slice(None) if is_kept else np.newaxis for is_kept in kept)]
+        return self.labelled.copy(deep=False, data=values)
+
+    def result(self, values: Array, name: str, units: str | None, nodata: Any = None) -> Any:
+        """Another quantity on the same grid."""
+        if self.labelled is None:
+            return masked_like(values, self.values)
+        result = self.like(values).rename(name)
+        result.attrs = {"units": units} if units else {}
+        result.encoding = {}
+        if nodata is not None:
+            result.attrs["_FillValue"] = values.dtype.type(nodata)
+        if (mapping := self.plane.rio.grid_mapping) in result.coords:
+            result.encoding["grid_mapping"] = mapping
+        return result
