@@ -87,7 +87,7 @@ def test_spread_in_any_crs(frame):
     saved = rioxarray.open_rasterio("b.tif")
     assert saved.rio.crs == speed.rio.crs
     assert saved.rio.transform().almost_equals(speed.rio.transform(), 1e-9)
-    assert saved.attrs["units"] == "s"
+    assert found.attrs == {"units": "s"}
 
 
 @pytest.mark.parametrize("wall", [(4, 4), (4, 5), (5, 4), (3, 5)])
