@@ -1,11 +1,15 @@
 """`fill` on a Dask array: reduce each chunk, join their spill graphs, and raise each chunk."""
 
+import operator
 from dataclasses import dataclass
 from typing import Any
 
 import dask.array as da
 import numpy as np
-from dask.graph_manipulation import bind
+from dask.base import tokenize
+from dask.core import flatten, get_deps
+from dask.highlevelgraph import HighLevelGraph
+from dask.task_spec import Alias, DataNode, List, Task, TaskRef
 
 from . import _core
 from ._cells import Nodata, height_type, in_type, masked_like, restore
@@ -13,8 +17,8 @@ from ._places import is_mask, mask_at, points_of
 from ._raster import Raster
 from ._types import Array, Mask
 
-# Graphs and rims are arrays with one object for each chunk, so that Dask can pair them off.
-_OBJECTS = np.empty((0, 0), object)
+# A task with more uses serves many chunks, and following it from each would take quadratic time.
+_MOST_USES = 16
 
 
 @dataclass(frozen=True)
@@ -23,17 +27,16 @@ class _Steps:
     neighbours: int
     threads: int
 
-    def reduce_block(self, block: Array, outlets: Array | None = None) -> Array:
+    def reduce_block(self, block: Array, outlets: Array | None = None) -> Any:
         heights, drainage, _ = self._prepare(block, outlets)
-        return _boxed([_core.reduce_block(heights, drainage)], (1, 1))
+        return _core.reduce_block(heights, drainage)
 
-    def join_blocks(self, graphs: Array) -> Array:
-        rims = _core.join_blocks(graphs.ravel().tolist(), graphs.shape[1], self.neighbours)
-        return _boxed(rims, graphs.shape)
+    def join_blocks(self, graphs: list[Any], across: int) -> list[bytes]:
+        return _core.join_blocks(graphs, across, self.neighbours)
 
-    def raise_block(self, block: Array, rim: Array, outlets: Array | None = None) -> Array:
+    def raise_block(self, rim: bytes, block: Array, outlets: Array | None = None) -> Array:
         heights, drainage, missing = self._prepare(block, outlets)
-        levels = _core.raise_block(heights, drainage, rim.item())
+        levels = _core.raise_block(heights, drainage, rim)
         return masked_like(restore(levels, block, missing), block)
 
     def _prepare(
@@ -46,8 +49,38 @@ class _Steps:
         return heights, drainage, missing
 
 
-def _boxed(items: list[Any], shape: tuple[int, ...]) -> Array:
-    return np.fromiter(items, object, len(items)).reshape(shape)
+class _Sources:
+    """The tasks that make the chunks of some arrays.
+
+    A step that depended on its chunk would make Dask hold the whole terrain until the join, and
+    move chunks between workers. So where a chunk is made on its own, each step makes it afresh.
+    Dask's `bind` is meant for this, but does not rename the dependencies of a slice's tasks.
+    """
+
+    def __init__(self, arrays: list[Any]) -> None:
+        keys = [list(flatten(array.__dask_keys__())) for array in arrays]
+        merged = HighLevelGraph.merge(*(array.__dask_graph__() for array in arrays))
+        self.graph: dict[Any, Any] = dict(arrays[0].__dask_optimize__(merged, keys))
+        self.keys_by_chunk = list(zip(*keys, strict=True))
+        self._dependents = get_deps(self.graph)[1]
+
+    def own_tasks(self, keys: tuple[Any, ...]) -> list[Any]:
+        """All that those keys take but stored data, or none if another chunk shares any."""
+        own: dict[Any, Any] = {}
+        waiting = list(keys)
+        while waiting:
+            node = self.graph.get(key := waiting.pop())
+            if key in own or isinstance(node, DataNode):
+                continue
+            # A persisted chunk is a future, or an alias of itself.
+            if not isinstance(node, Task | Alias) or key in node.dependencies:
+                return []
+            own[key] = node
+            waiting += node.dependencies
+            if len(self._dependents[key]) > _MOST_USES:
+                return []
+        shared = any(user not in own for key in own for user in self._dependents[key])
+        return [] if shared else list(own.values())
 
 
 def _mark(points: Array, block_info: Any) -> Mask:
@@ -72,14 +105,22 @@ def fill_lazily(raster: Raster, outlets: Any, neighbours: int, threads: int) -> 
     if given.size == 0:
         return given.astype(dtype)
     dem = given.rechunk(tuple(tuple(filter(None, sizes)) for sizes in given.chunks))
-    drains = [] if outlets is None else [_outlets_by_chunk(outlets, raster, dem.chunks)]
+    arrays = [dem] if outlets is None else [dem, _outlets_by_chunk(outlets, raster, dem.chunks)]
 
     steps = _Steps(raster.nodata, neighbours, threads)
-    graphs = da.map_blocks(steps.reduce_block, dem, *drains, chunks=(1, 1), meta=_OBJECTS)
-    joined = graphs.rechunk(-1, method="tasks").map_blocks(steps.join_blocks, meta=_OBJECTS)
-    rims = joined.rechunk(1, method="tasks")
-    # Reading each chunk again after the join saves holding the whole terrain until then.
-    dem, *drains = bind([dem, *drains], joined, seed=joined.name)
+    token = tokenize(steps, [array.name for array in arrays])
+    name, joined = f"fill-{token}", f"join_blocks-{token}"
+    sources = _Sources(arrays)
+    graph, spill_graphs = dict(sources.graph), []
+    for index, keys in enumerate(sources.keys_by_chunk):
+        chunks, own = [TaskRef(key) for key in keys], sources.own_tasks(keys)
+        reduced = Task((f"reduce_block-{token}", index), steps.reduce_block, *chunks)
+        rim = Task((f"rim-{token}", index), operator.getitem, TaskRef(joined), index)
+        raised = Task((name, *keys[0][1:]), steps.raise_block, rim.ref(), *chunks)
+        graph[rim.key] = rim
+        for step in reduced, raised:
+            graph[step.key] = Task.fuse(*own, step, key=step.key)
+        spill_graphs.append(reduced.ref())
+    graph[joined] = Task(joined, steps.join_blocks, List(*spill_graphs), dem.numblocks[1])
     meta = da.utils.meta_from_array(given, dtype=dtype)
-    levels = da.map_blocks(steps.raise_block, dem, rims, *drains, chunks=dem.chunks, meta=meta)
-    return levels.rechunk(given.chunks)
+    return da.Array(graph, name, dem.chunks, meta=meta).rechunk(given.chunks)

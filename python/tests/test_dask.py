@@ -1,6 +1,8 @@
 import os
 import signal
+import weakref
 
+import dask
 import dask.array as da
 import mulbul
 import numpy as np
@@ -8,7 +10,8 @@ import pytest
 import rioxarray
 import xarray
 from dask.callbacks import Callback
-from distributed import Client, LocalCluster
+from dask.utils import key_split
+from distributed import Client, LocalCluster, wait
 from grids import between, generators, neighbourhoods, rough, same, shapes, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -64,6 +67,30 @@ def test_fills_with_other_options_do_not_share_tasks():
         same(levels, mulbul.fill(heights, **options))
 
 
+@pytest.mark.parametrize("fuse", [None, False])
+def test_chunks_that_share_their_sources(fuse):
+    heights = rough((40, 40), "int16")
+    dem = da.from_array(heights, 7)
+    with dask.config.set({"optimization.fuse.active": fuse}):
+        for lazy in dem, dem.rechunk(11), dem - dem.min(), da.maximum(dem, dem.T), dem[::-1, 3:]:
+            expected = mulbul.fill(lazy.compute(), outlets=lazy.compute() == 50)
+            same(mulbul.fill(lazy, outlets=lazy == 50).compute(), expected)
+
+
+def test_chunks_are_not_held_until_the_join():
+    held, reads = [], []
+
+    def read(block):
+        reads.append(sum(earlier() is not None for earlier in held))
+        block = block.copy()
+        held.append(weakref.ref(block))
+        return block
+
+    dem = da.ones((40, 40), chunks=10).map_blocks(read, meta=np.empty((0, 0)))
+    mulbul.fill(dem[None][0, 1:]).compute(scheduler="sync")
+    assert reads == [0] * 32
+
+
 def test_what_chunks_cannot_do_is_refused():
     dem = da.ones((4, 4), chunks=2)
     for options in {"slope": 0.1}, {"holes": "hold"}:
@@ -89,15 +116,21 @@ def client():
 
 def test_cog_to_zarr_sends_only_rims_and_graphs(client, tmp_path):
     def received(dask_worker):
-        return sum(transfer["total"] for transfer in dask_worker.transfer_incoming_log)
+        return [key for transfer in dask_worker.transfer_incoming_log for key in transfer["keys"]]
 
-    heights = np.tile(lake(), (2, 2))
-    write("dem.tif", heights, driver="COG", nodata=-9999, compress="none", overviews="none")
-    dem = rioxarray.open_rasterio(tmp_path / "dem.tif", chunks={"y": 512, "x": 1024}, lock=False)
-    filled = mulbul.fill(dem).to_dataset(name="level")
-    before = sum(client.run(received).values())
-    client.compute(filled.to_zarr(tmp_path / "a.zarr", consolidated=False, compute=False)).result()
-    assert 0 < sum(client.run(received).values()) - before < heights.nbytes / 20
+    heights = lake()
+    write("dem.tif", heights, driver="COG", blocksize=256, compress="none", overviews="none")
+    dem = rioxarray.open_rasterio(tmp_path / "dem.tif", chunks={"y": 256, "x": 512}, lock=False)
+    client.run(lambda dask_worker: dask_worker.transfer_incoming_log.clear())
+    filled = client.persist(mulbul.fill(dem))
+    with client.as_current():
+        wait(filled.data)
+    sent = {key_split(key) for keys in client.run(received).values() for key in keys}
+    assert "reduce_block" in sent
+    assert sent <= {"reduce_block", "join_blocks", "rim"}
+
+    levels = filled.to_dataset(name="level")
+    client.compute(levels.to_zarr(tmp_path / "a.zarr", consolidated=False, compute=False)).result()
     saved = xarray.open_zarr("a.zarr", consolidated=False, decode_coords="all").level
     same(saved.values[0], mulbul.fill(heights))
     assert saved.rio.crs == dem.rio.crs
@@ -108,6 +141,8 @@ def test_a_lake_across_uneven_chunks_held_by_the_workers(client):
     found = client.compute(mulbul.fill(dem)).result()
     assert (found[60:-60, 12:-12] == 400).all()
     same(found, mulbul.fill(lake()))
+    shuffled = dem.rechunk((400, 250), method="p2p")
+    same(client.compute(mulbul.fill(shuffled)).result(), found)
 
 
 @pytest.mark.parametrize("fatal_read", [1, 2], ids=["while reducing", "while raising"])
