@@ -121,13 +121,14 @@ def test_cog_to_zarr_sends_only_rims_and_graphs(client, tmp_path):
     heights = lake()
     write("dem.tif", heights, driver="COG", blocksize=256, compress="none", overviews="none")
     dem = rioxarray.open_rasterio(tmp_path / "dem.tif", chunks={"y": 256, "x": 512}, lock=False)
+    client.wait_for_workers(2)
     client.run(lambda dask_worker: dask_worker.transfer_incoming_log.clear())
     filled = client.persist(mulbul.fill(dem))
     with client.as_current():
         wait(filled.data)
     sent = {key_split(key) for keys in client.run(received).values() for key in keys}
     assert "reduce_block" in sent
-    assert sent <= {"reduce_block", "join_blocks", "rim"}
+    assert sent <= {"reduce_block", "join_blocks", "rim", "original"}  # the last opens the file
 
     levels = filled.to_dataset(name="level")
     client.compute(levels.to_zarr(tmp_path / "a.zarr", consolidated=False, compute=False)).result()
