@@ -10,6 +10,7 @@
 #include "cli/commands.hpp"
 #include "cli/maps/hazard.hpp"
 #include "cli/maps/people.hpp"
+#include "io/report/outcomes.hpp"
 #include "io/text/characters.hpp"
 #include "mulbul/error.hpp"
 
@@ -77,20 +78,6 @@ void write_speed_needed(const files::fs::path& path, const Site& site, Scene sce
   write_field(path, site.frame(), needed, {gis::kNodata, "m/s", "speed needed"}, job);
 }
 
-ByOutcome measure_areas(const Ground& ground, const Grid<double>& latest, double delay) {
-  ByOutcome areas{};
-  for (std::size_t row = 0; row < ground.rows(); ++row) {
-    std::array<std::size_t, 4> cells{};
-    for (std::size_t column = 0; column < ground.columns(); ++column) {
-      if (ground.is_open({row, column}))
-        ++cells.at(static_cast<std::size_t>(outcome_of(latest[Cell{row, column}], delay)));
-    }
-    for (std::size_t i = 0; i < areas.size(); ++i)
-      areas[i] += static_cast<double>(cells[i]) * ground.sizes.area(row);
-  }
-  return areas;
-}
-
 /// Head counts are whole unless their weights are not.
 Json count_of(double heads) {
   return heads == std::trunc(heads) && heads < 1e15 ? Json(static_cast<std::int64_t>(heads))
@@ -135,16 +122,19 @@ void finish(const Site& site, const ByOutcome& areas, const People& people, cons
   job.finish(json, text);
 }
 
-std::vector<std::string> assumptions(const Site& site, const Exits& exits, const People& people) {
-  std::vector<std::string> lines{
-      "Everyone sets off at the same time, knows where the hazard will go, and takes the fastest "
-      "way that stays ahead of it. Nobody is slowed by crowds, smoke or water.",
-      "A way is safe if every part of it, the exit included, is reached before the hazard gets "
-      "there.",
-      fmt::format("The ground: {}{}.", site.describe(),
-                  site.ground().heights.size() > 0
-                      ? ", and slower or faster on slopes by Tobler's rule"
-                      : "")};
+std::vector<std::string> assumptions(const Site& site, const Exits& exits, const People& people,
+                                     bool has_hazard) {
+  std::vector<std::string> lines{"Everyone takes the fastest way. Nobody is slowed by crowds."};
+  if (has_hazard) {
+    lines = {
+        "Everyone sets off at the same time, knows where the hazard will go, and takes the fastest "
+        "way that stays ahead of it. Nobody is slowed by crowds, smoke or water.",
+        "A way is safe if every part of it, the exit included, is reached before the hazard gets "
+        "there."};
+  }
+  lines.push_back(fmt::format(
+      "The ground: {}{}.", site.describe(),
+      site.ground().heights.size() > 0 ? ", and slower or faster on slopes by Tobler's rule" : ""));
   if (exits.has_edge()) lines.emplace_back("The edge of the map is an exit.");
   if (!people.unplaced().empty())
     lines.push_back(fmt::format("People who could not be placed are not counted: {}.",
@@ -200,16 +190,16 @@ void run(const Arguments& arguments) {
                                                            fields.latest_departure, delay, overlay)
                                             .canvas());
   if (!arguments.no_report) {
-    const report::Subject subject =
-        job.subject(arguments.ground.is_open_ground() ? "open ground" : arguments.ground.name,
-                    site.frame(), site.ground().sizes, assumptions(site, exits, people));
+    const report::Subject subject = job.subject(
+        arguments.ground.is_open_ground() ? "open ground" : arguments.ground.name, site.frame(),
+        site.ground().sizes, assumptions(site, exits, people, hazard.size() > 0));
     files::write_file(
         output("report.html"),
         report::escape_page(subject, {scene, fields, delay, exits.names(), exits.marks(),
                                       people.places(), people.households()}));
   }
-  finish(site, measure_areas(site.ground(), fields.latest_departure, delay), people, exits, delay,
-         job);
+  const report::DepartureBins bins(std::array{delay});
+  finish(site, bins.areas(site.ground(), fields.latest_departure)[0], people, exits, delay, job);
 }
 
 }  // namespace
@@ -229,7 +219,7 @@ void add_escape(CLI::App& app, const std::string& command_line) {
   CLI::Option* const people =
       add_places(command, "--people", a.people, "Whose outcomes and routes to write");
   add_path(command, "--weight", "FIELD", a.weight, "Their field of head counts")->needs(people);
-  command.add_flag("--no-routes", a.no_routes, "Do not write routes.gpkg");
+  command.add_flag("--no-routes", a.no_routes, "No routes.gpkg, and no routes on the maps");
   command.add_flag("--no-report", a.no_report, "Do not write report.html");
   a.map.command_line = command_line;
   add_value(command, "--speeds", "SPEED,...", "Also map the slowest of these that gets out",

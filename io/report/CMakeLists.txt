@@ -5,5 +5,6 @@ add_custom_command(OUTPUT page_source.cpp page.js
   COMMAND ${CMAKE_COMMAND} -DOUT=page_source.cpp -DSCRIPT=page.js -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   DEPENDS embed.cmake ${page_sources})
 
-add_library(mulbul_report STATIC escape_report.cpp flood_report.cpp page.cpp page_source.cpp)
+add_library(mulbul_report STATIC
+  escape_marks.cpp escape_report.cpp flood_report.cpp outcomes.cpp page.cpp page_source.cpp)
 target_link_libraries(mulbul_report PUBLIC mulbul_maps PRIVATE nlohmann_json::nlohmann_json fmt::fmt)

@@ -2,9 +2,10 @@
 
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "io/draw/relief.hpp"
+#include "io/report/escape_marks.hpp"
+#include "io/report/outcomes.hpp"
 #include "io/report/page.hpp"
 
 namespace mulbul::report {
@@ -12,6 +13,10 @@ namespace {
 
 double hazard_at(const Scene& scene, Cell cell) {
   return scene.hazard.size() == 0 || std::isnan(scene.hazard[cell]) ? INFINITY : scene.hazard[cell];
+}
+
+bool is_exit(const Scene& scene, Cell cell) {
+  return scene.exits.rows() > 0 && scene.exits[cell] && scene.ground.is_open(cell);
 }
 
 /// In seconds, until the hazard has come everywhere that it will. A few places that it takes far
@@ -36,55 +41,24 @@ std::vector<double> time_stops(const EscapeStudy& study) {
   return slider_stops(step, last, std::array{study.delay});
 }
 
+/// Times round the safe way: deadlines down and walks up, but not for a sum's last bits.
+constexpr double kSlack = 1e-6;
+double ticks_down(double seconds, double rate) { return std::floor(seconds * rate + kSlack); }
+double ticks_up(double seconds, double rate) { return std::ceil(seconds * rate - kSlack); }
+
 /// The stops at which one can still set off: one more than all if always, and -1 if cut off.
-double spare_stops(std::span<const double> stops, double latest) {
-  if (std::isinf(latest)) return latest > 0 ? static_cast<double>(stops.size() + 1) : -1;
-  return static_cast<double>(stops_before(stops, latest));
+double spare_stops(const DepartureBins& bins, double latest) {
+  return static_cast<double>(bins.bin_of(latest)) - 1;
 }
 
-/// For each stop, the sum of the weights with each `Outcome`.
-class Tally {
- public:
-  explicit Tally(std::span<const double> stops) : stops_(stops), by_spare_(stops.size() + 1) {}
-
-  void add(double latest, double weight) {
-    if (std::isinf(latest)) {
-      (latest > 0 ? safe_ : cut_off_) += weight;
-      return;
-    }
-    // Neighbours mostly share their count.
-    if ((last_ > 0 && stops_[last_ - 1] >= latest) ||
-        (last_ < stops_.size() && stops_[last_] < latest))
-      last_ = stops_before(stops_, latest);
-    by_spare_[last_] += weight;
-  }
-
-  [[nodiscard]] Json totals() const {
-    Json totals;
-    for (std::size_t stop = 0; stop < stops_.size(); ++stop) {
-      const auto first_in_time = by_spare_.begin() + static_cast<std::ptrdiff_t>(stop) + 1;
-      totals.push_back({safe_, std::accumulate(first_in_time, by_spare_.end(), 0.0),
-                        std::accumulate(by_spare_.begin(), first_in_time, 0.0), cut_off_});
-    }
-    return totals;
-  }
-
- private:
-  std::span<const double> stops_;
-  std::vector<double> by_spare_;
-  double safe_ = 0;
-  double cut_off_ = 0;
-  std::size_t last_ = 0;
-};
-
-/// Those with the least time.
-Json list_people(const EscapeStudy& study, std::span<const double> stops) {
+/// Totals and marks for all, and rows for those with the least time.
+Json list_people(const EscapeStudy& study, const DepartureBins& bins) {
   constexpr std::size_t kMostRows = 10'000;
   const auto latest = [&](const Household& people) {
     return study.fields.latest_departure[people.start];
   };
-  Tally heads(stops);
-  for (const Household& people : study.people) heads.add(latest(people), people.heads);
+  std::vector<double> heads(bins.size());
+  for (const Household& people : study.people) heads[bins.bin_of(latest(people))] += people.heads;
   std::vector<Household> listed = study.people;
   std::ranges::stable_sort(listed, {}, latest);
   Json rows = Json::array();
@@ -93,53 +67,48 @@ Json list_people(const EscapeStudy& study, std::span<const double> stops) {
     rows.push_back({{"number", std::to_string(people.number + 1)},
                     {"fields", own_fields(study.places.places[people.number].fields)},
                     {"cell", to_json(people.start)},
-                    {"latest", shortened(latest(people))},
-                    {"spare", spare_stops(stops, latest(people))},
-                    {"travel", leaves ? shortened(people.route->seconds) : NAN},
+                    {"latest", ticks_down(latest(people), 10) / 10},
+                    {"spare", spare_stops(bins, latest(people))},
+                    {"travel", leaves ? ticks_up(people.route->seconds, 10) / 10 : NAN},
                     {"exit", leaves ? own_fields({study.exit_names[people.exit]})[0] : ""}});
   }
   return {{"count", study.people.size()},
-          {"heads", heads.totals()},
+          {"heads", bins.totals(heads)},
+          {"dots",
+           list_marks(
+               study.people.size(),
+               [&](std::size_t i) -> Json {
+                 const Household& people = study.people[i];
+                 return {people.start.column, people.start.row, spare_stops(bins, latest(people))};
+               })},
           {"columns", own_fields(study.places.columns)},
           {"rows", std::move(rows)}};
 }
 
-/// An even sample, if they would hide the map. Each is the column and row of its turns.
-void add_routes(const EscapeStudy& study, Json& facts) {
-  constexpr std::size_t kMostRoutes = 500;
-  constexpr std::size_t kMostCells = 400'000;
-  std::vector<std::span<const Cell>> routes;
-  std::size_t cells = 0;
-  for (const Household& people : study.people) {
-    if (people.route != nullptr && people.route->cells.size() > 1)
-      cells += routes.emplace_back(people.route->cells).size();
-  }
-  const std::size_t stride = std::max(routes.size() / (kMostRoutes + 1), cells / kMostCells) + 1;
-  facts["all_routes"] = stride == 1;
-  facts["routes"] = Json::array();
-  for (std::size_t i = 0; i < routes.size(); i += stride) {
-    const std::span<const Cell> route = routes[i];
-    std::vector<std::size_t> turns;
-    for (std::size_t at = 0; at < route.size(); ++at) {
-      if (at == 0 || at + 1 == route.size() ||
-          route[at - 1].row + route[at + 1].row != 2 * route[at].row ||
-          route[at - 1].column + route[at + 1].column != 2 * route[at].column)
-        turns.insert(turns.end(), {route[at].column, route[at].row});
-    }
-    facts["routes"].push_back(turns);
+/// Has a pixel show a wanted cell, if its square has one.
+template <class Wanted>
+void prefer(const Ground& ground, std::size_t step, Cell& shown, Wanted is_wanted) {
+  const Cell corner{shown.row / step * step, shown.column / step * step};
+  for (std::size_t i = 0; i < step * step && !is_wanted(shown); ++i) {
+    const Cell cell{corner.row + i / step, corner.column + i % step};
+    if (cell.row < ground.rows() && cell.column < ground.columns() && is_wanted(cell)) shown = cell;
   }
 }
 
-/// Roads are thinner than a coarse picture's pixels, so each pixel shows a road if it has one.
-void prefer_open_cells(const Ground& ground, Picture& picture) {
+/// Roads and exits can be smaller than a coarse picture's pixels. An exit that shows in a pixel
+/// nearby is left alone, or refuges would look larger than they are.
+void keep_small_things(const Scene& scene, bool has_roads, Picture& picture) {
+  const Ground& ground = scene.ground;
   const std::size_t step = picture.step;
-  for (Cell& shown : picture.cells) {
-    const Cell corner{shown.row / step * step, shown.column / step * step};
-    for (std::size_t i = 0; i < step * step && !ground.is_open(shown); ++i) {
-      const Cell cell{corner.row + i / step, corner.column + i % step};
-      if (cell.row < ground.rows() && cell.column < ground.columns() && ground.is_open(cell))
-        shown = cell;
-    }
+  const std::size_t width = (ground.columns() + step - 1) / step;
+  const auto exit = [&](Cell cell) { return is_exit(scene, cell); };
+  std::vector<Cell>& cells = picture.cells;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (has_roads) prefer(ground, step, cells[i], [&](Cell cell) { return ground.is_open(cell); });
+    const bool shows_nearby = std::ranges::any_of(
+        std::array{i - width, i - 1, i + 1, i + width},
+        [&](std::size_t near) { return near < cells.size() && exit(cells[near]); });
+    if (!shows_nearby) prefer(ground, step, cells[i], exit);
   }
 }
 
@@ -160,56 +129,65 @@ void shade(const Subject& subject, const Ground& ground, Picture& picture) {
   });
 }
 
-void paint(const EscapeStudy& study, std::span<const double> stops, double tick, Picture& picture) {
-  enum Kind : std::uint8_t { kWall, kOpen, kExit };
+/// Times are in ticks, `rate` to the second.
+void paint(const EscapeStudy& study, std::span<const double> stops, double rate, Picture& picture) {
+  enum Kind : std::uint8_t { kWall, kOpen, kExit, kRefuge };
   const Scene& scene = study.scene;
   const Grid<double>& latest = study.fields.latest_departure;
+  const DepartureBins bins(stops);
+  const bool has_refuges =
+      study.exit_names.size() > study.exit_marks.size() + (scene.edge_is_exit ? 1 : 0);
   picture.fill("kind", [&](Cell cell) {
-    if (!scene.ground.is_open(cell)) return kWall;
-    return scene.exits.rows() > 0 && scene.exits[cell] ? kExit : kOpen;
+    if (!is_exit(scene, cell)) return scene.ground.is_open(cell) ? kOpen : kWall;
+    return has_refuges && hazard_at(scene, cell) == INFINITY ? kRefuge : kExit;
   });
   picture.fill("clear", [&](Cell cell) {
     return static_cast<double>(stops_before(stops, hazard_at(scene, cell)));
   });
-  picture.fill("spare", [&](Cell cell) { return spare_stops(stops, latest[cell]); });
-  picture.fill("hazard", [&](Cell cell) { return hazard_at(scene, cell) / tick; });
-  picture.fill("latest", [&](Cell cell) { return latest[cell] / tick; });
-  picture.fill("walk", [&](Cell cell) { return study.fields.walk_time[cell] / tick; });
+  picture.fill("spare", [&](Cell cell) { return spare_stops(bins, latest[cell]); });
+  picture.fill("hazard", [&](Cell cell) { return ticks_down(hazard_at(scene, cell), rate); });
+  picture.fill("latest", [&](Cell cell) { return ticks_down(latest[cell], rate); });
+  picture.fill("walk", [&](Cell cell) { return ticks_up(study.fields.walk_time[cell], rate); });
 }
 
 }  // namespace
 
 std::string escape_page(const Subject& subject, const EscapeStudy& study) {
-  constexpr std::size_t kMostExits = 2000;
-  const Ground& ground = study.scene.ground;
+  constexpr std::size_t kMostLabels = 20;
+  const Scene& scene = study.scene;
+  const Ground& ground = scene.ground;
   const std::vector<double> stops = time_stops(study);
-  const double tick = stops.back() < 600 ? 0.1 : 1;
-  Tally areas(stops);
+  const DepartureBins bins(stops);
+  const double rate = stops.back() < 600 ? 10 : 1;
   std::size_t open = 0;
+  double first_arrival = INFINITY;
   for (std::size_t row = 0; row < ground.rows(); ++row) {
     for (std::size_t column = 0; column < ground.columns(); ++column) {
       if (!ground.is_open({row, column})) continue;
-      areas.add(study.fields.latest_departure[Cell{row, column}], ground.sizes.area(row));
+      first_arrival = std::min(first_arrival, hazard_at(scene, {row, column}));
       ++open;
     }
   }
   const bool mostly_walls = 3 * open < ground.pace().size();
+  const std::span<const Cell> exits = study.exit_marks;
   Json facts{{"kind", "escape"},
              {"stops", stops},
              {"start", stops_before(stops, study.delay)},
-             {"tick", tick},
+             {"tick_rate", rate},
+             {"first_arrival", ticks_down(std::max(first_arrival, 0.0), 10) / 10},
              {"mostly_walls", mostly_walls},
-             {"areas", areas.totals()},
-             {"people", list_people(study, stops)},
-             {"exits", Json::array()}};
-  for (std::size_t i = 0; i < std::min(study.exit_marks.size(), kMostExits); ++i)
-    facts["exits"].push_back(
-        {{"name", own_fields({study.exit_names[i]})[0]}, {"cell", to_json(study.exit_marks[i])}});
-  add_routes(study, facts);
+             {"areas", bins.areas(ground, study.fields.latest_departure, scene.exits)},
+             {"people", list_people(study, bins)},
+             {"routes", list_routes(study.people)},
+             {"edges", scene.edge_is_exit ? list_open_edges(ground) : Json::array()},
+             {"exits", list_marks(exits.size(), [&](std::size_t i) { return to_json(exits[i]); })},
+             {"exit_labels", Json::array()}};
+  for (std::size_t i = 0; i < exits.size() && exits.size() <= kMostLabels; ++i)
+    facts["exit_labels"].push_back(own_fields({study.exit_names[i]})[0]);
   return make_page(subject, std::move(facts), [&](Picture& picture) {
-    if (mostly_walls) prefer_open_cells(ground, picture);
+    if (picture.step > 1) keep_small_things(scene, mostly_walls, picture);
     shade(subject, ground, picture);
-    paint(study, stops, tick, picture);
+    paint(study, stops, rate, picture);
     return true;
   });
 }

@@ -19,8 +19,8 @@ struct EscapeStudy {
   const Scene& scene;
   const Escape& fields;
   double delay;
-  std::span<const std::string> exit_names;
-  std::span<const Cell> exit_marks;  ///< For the first of the names.
+  std::span<const std::string> exit_names;  ///< Places, then refuges, then the edge.
+  std::span<const Cell> exit_marks;         ///< For the places.
   const gis::Places& places;
   std::vector<Household> people;
 };

@@ -49,20 +49,21 @@ std::vector<double> deep_areas(const Subject& subject, const FloodStudy& study,
   return areas.totals();
 }
 
-/// The balance at each stop, and the largest ponds.
-void add_water(const FloodStudy& study, std::span<const double> stops, Json& facts) {
-  const auto pond = [&](std::size_t id) -> const Pond& { return study.flood.ponds()[id - 1]; };
+std::vector<std::size_t> largest_ponds(const FloodStudy& study) {
+  const auto capacity = [&](std::size_t id) { return study.flood.ponds()[id - 1].capacity; };
   std::vector<std::size_t> ids(std::min(kMostRows, study.listed_ponds.size()));
-  const auto larger = [&](std::size_t a, std::size_t b) {
-    return pond(a).capacity > pond(b).capacity;
-  };
-  std::partial_sort_copy(study.listed_ponds.begin(), study.listed_ponds.end(), ids.begin(),
-                         ids.end(), larger);
+  std::ranges::partial_sort_copy(study.listed_ponds, ids, std::greater{}, capacity, capacity);
+  return ids;
+}
+
+/// The balance at each stop, and a row for each of those ponds.
+void add_water(const FloodStudy& study, std::span<const double> stops,
+               std::span<const std::size_t> ids, Json& facts) {
+  const auto pond = [&](std::size_t id) -> const Pond& { return study.flood.ponds()[id - 1]; };
   Json rows = Json::array();
   for (const std::size_t id : ids) {
     rows.push_back({{"id", std::to_string(id)},
                     {"cell", to_json(pond(id).deepest_point)},
-                    {"across", shortened(std::sqrt(pond(id).area))},
                     {"area", shortened(pond(id).area)},
                     {"capacity", shortened(pond(id).capacity)},
                     {"deepest", shortened(pond(id).deepest)},
@@ -81,7 +82,22 @@ void add_water(const FloodStudy& study, std::span<const double> stops, Json& fac
   facts["ponds"] = {{"count", study.listed_ponds.size()}, {"rows", std::move(rows)}};
 }
 
-/// Those on the map that are reached first.
+/// Where those ponds lie when full, by their ids.
+void paint_ponds(const Flood& flood, std::span<const std::size_t> ids, Picture& picture) {
+  std::vector<bool> has_row(flood.ponds().size() + 1);
+  for (const std::size_t id : ids) has_row[id] = true;
+  const Grid<std::int32_t> ponds = flood.pond_cells();
+  picture.fill("pond", [&](Cell cell) {
+    return has_row[static_cast<std::size_t>(ponds[cell])] ? ponds[cell] : 0;
+  });
+}
+
+Cell middle_of(const gis::Place& place) {
+  const detail::Run run = place.runs[place.runs.size() / 2];
+  return {run.row, (run.begin + run.end - 1) / 2};
+}
+
+/// Of those on the map: totals, marks for the ones ever reached, and rows for the first reached.
 Json list_buildings(const FloodStudy& study, std::span<const double> stops) {
   const std::span<const double> onsets = study.building_onsets;
   Tally reached(stops);
@@ -91,6 +107,14 @@ Json list_buildings(const FloodStudy& study, std::span<const double> stops) {
     if (!std::isnan(onsets[i])) order.push_back(i);
   }
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return onsets[i]; });
+  const std::size_t count = order.size();
+  const auto dry =
+      std::ranges::partition_point(order, [&](std::size_t i) { return onsets[i] < stops.back(); });
+  Json dots = list_marks(static_cast<std::size_t>(dry - order.begin()), [&](std::size_t i) -> Json {
+    const Cell cell = middle_of(study.buildings.places[order[i]]);
+    return {cell.column, cell.row,
+            std::ranges::upper_bound(stops, onsets[order[i]]) - stops.begin()};
+  });
   order.resize(std::min(order.size(), kMostRows));
 
   Json rows = Json::array();
@@ -98,10 +122,9 @@ Json list_buildings(const FloodStudy& study, std::span<const double> stops) {
   std::vector<std::ptrdiff_t> starts{0};
   for (const std::size_t i : order) {
     const gis::Place& place = study.buildings.places[i];
-    const detail::Run run = place.runs[place.runs.size() / 2];
     rows.push_back({{"number", std::to_string(i + 1)},
                     {"fields", own_fields(place.fields)},
-                    {"cell", to_json({run.row, (run.begin + run.end - 1) / 2})},
+                    {"cell", to_json(middle_of(place))},
                     {"onset", onsets[i] * 1000}});
     std::ranges::copy(study.beside(place), std::back_inserter(cells));
     starts.push_back(std::ssize(cells));
@@ -114,7 +137,9 @@ Json list_buildings(const FloodStudy& study, std::span<const double> stops) {
                                     0.0F, [](float a, float b) { return std::fmax(a, b); })));
     }
   }
-  return {{"count", onsets.size()},
+  return {{"count", count},
+          {"off_map", onsets.size() - count},
+          {"dots", std::move(dots)},
           {"reached", reached.totals()},
           {"columns", own_fields(study.buildings.columns)},
           {"rows", std::move(rows)}};
@@ -166,9 +191,13 @@ std::string flood_page(const Subject& subject, const FloodStudy& study) {
              {"deeper_than", study.deeper_than},
              {"deep_area", deep_areas(subject, study, stops)},
              {"buildings", list_buildings(study, stops)}};
-  add_water(study, stops, facts);
-  return make_page(subject, std::move(facts),
-                   [&](Picture& picture) { return paint(subject, study, stops, picture); });
+  const std::vector<std::size_t> ponds = largest_ponds(study);
+  add_water(study, stops, ponds, facts);
+  return make_page(subject, std::move(facts), [&](Picture& picture) {
+    if (!paint(subject, study, stops, picture)) return false;
+    paint_ponds(study.flood, ponds, picture);
+    return true;
+  });
 }
 
 }  // namespace mulbul::report

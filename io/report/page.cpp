@@ -83,6 +83,14 @@ std::string make_page(const Subject& subject, Json facts,
   }
 }
 
+Json list_marks(std::size_t count, const std::function<Json(std::size_t)>& mark) {
+  constexpr std::size_t kMostMarks = 20'000;
+  const std::size_t stride = stride_for(count, kMostMarks);
+  Json marks = Json::array();
+  for (std::size_t i = 0; i < count; i += stride) marks.push_back(mark(i));
+  return {{"every", stride}, {"marks", std::move(marks)}};
+}
+
 Json own_fields(const text::Fields& fields) {
   constexpr std::size_t kMostFields = 4;
   constexpr std::size_t kMostBytes = 100;

@@ -52,6 +52,14 @@ std::string make_page(const Subject& subject, Json facts,
 /// As the page takes a place: column, then row.
 inline Json to_json(Cell cell) { return {cell.column, cell.row}; }
 
+/// The least n for which one in every n of `count` things are at most `most`.
+inline std::size_t stride_for(std::size_t count, std::size_t most) {
+  return std::max<std::size_t>(1, (count + most - 1) / most);
+}
+
+/// `mark(i)` of all `count` places, or of one in `every` if they are too many to draw at once.
+Json list_marks(std::size_t count, const std::function<Json(std::size_t)>& mark);
+
 /// A user's first few fields or their names, cut to what a table can show.
 Json own_fields(const text::Fields& fields);
 

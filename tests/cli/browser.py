@@ -81,9 +81,12 @@ class Report:
         assert self.text("#slider-value") == shown
 
     def figures(self):
-        return dict(
-            zip(self.texts("#figures dt"), map(number, self.texts("#figures dd")), strict=True)
-        )
+        """With areas in square metres."""
+        sizes = {"ha": 1e4, "km²": 1e6}
+        values = [
+            number(text) * sizes.get(text.split()[-1], 1) for text in self.texts("#figures dd")
+        ]
+        return dict(zip(self.texts("#figures dt"), values, strict=True))
 
     def legend(self):
         """Each name's colour."""
@@ -96,6 +99,9 @@ class Report:
     def point_at(self, cells, shape):
         """For each cell, the values shown under the pointer and the colour there."""
         return self.driver.execute_script(POINT, np.asarray(cells).tolist(), *shape)
+
+    def colour_at(self, row, column, shape):
+        return self.point_at([(row, column)], shape)[0][1]
 
     def column(self, table, name):
         place = self.texts(f"#{table} th").index(name) + 1

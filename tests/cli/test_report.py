@@ -1,5 +1,6 @@
 import os
 import re
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -86,12 +87,149 @@ def test_the_time_slider_shows_the_rasters(browser):
             assert outcome.lower() in text
             assert colour == legend["Hazard has arrived" if hazard[cell] <= delay else outcome]
             assert seconds(text.split("hazard at ")[1]) == hazard[cell]
-            if latest[cell] >= 0:
-                assert seconds(text.split("before ")[1]) == pytest.approx(latest[cell], abs=0.55)
+            if latest[cell] >= 0.1:
+                assert -1e-5 < latest[cell] - seconds(text.split("before ")[1]) < 1
         figures = report.figures()
         assert figures["People who get out"] == expected["people"]["escapes"]
         assert figures["People too late"] == expected["people"]["too_late"]
-        assert figures["Area too late"] == expected["area_m2"]["too_late"]
+        assert figures["Area too late, or already reached"] == expected["area_m2"]["too_late"]
+
+
+def write_places(name, cells):
+    Path(name).write_text("x,y\n" + "".join(f"{at(column, row)}\n" for row, column in cells))
+    return name
+
+
+def test_refuges_are_quiet_and_left_out_of_the_shares(browser):
+    hazard = np.full((200, 200), np.nan)
+    hazard[40:140, 20:170] = 1000
+    hazard[40:140, 20:50] = 90.96
+    scene = ("--hazard", write("hazard.tif", hazard, unit="s"), "--exits", "unreached")
+    summary("escape", "open", "out", *scene, "--delay", "100s")
+    report = Report(browser, "out")
+    assert "at 1 min 30 s" in report.text("#lead")
+    assert report.figures()["Ground too late, or already reached"] == 20
+    assert "1.5 ha" in report.text("#basis")
+    legend = report.legend()
+    assert not {"Always safe", "No way out", "Wall", "Exit"} & set(legend)
+    assert report.colour_at(5, 100, hazard.shape) == legend["Refuge: the hazard never comes here"]
+
+
+def test_a_map_of_roads_shows_where_the_hazard_will_come(browser):
+    speeds, hazard = np.zeros((20, 30)), np.full((20, 30), np.nan)
+    speeds[10] = 1
+    hazard[:, :15] = 40
+    scene = ("--hazard", write("hazard.tif", hazard, unit="s"), "--exits", at(29, 10))
+    summary("escape", write("roads.tif", speeds), "out", *scene)
+    report = Report(browser, "out")
+    legend = report.legend()
+    assert report.colour_at(3, 5, speeds.shape) == legend["Where the hazard will come"]
+    assert report.colour_at(3, 20, speeds.shape) == legend["Not walked on"]
+    assert report.colour_at(10, 5, speeds.shape) == legend["Can still get out"]
+    report.find("#slider").send_keys(Keys.END)
+    assert report.colour_at(3, 5, speeds.shape) == legend["Hazard has arrived, where nobody walks"]
+
+
+def test_routes_exits_and_people_are_drawn(browser):
+    shape = (7, 15)
+    summary("escape", EXAMPLES / "floor.txt", "out")
+    report = Report(browser, "out")
+    legend = report.legend()
+    assert report.colour_at(2, 2, shape) == legend["People who get out"]
+    assert report.colour_at(6.5, 7, shape) == legend["Exit at the map's edge"]
+    assert report.colour_at(6.5, 3, shape) != legend["Exit at the map's edge"]
+    assert report.colour_at(5, 4, shape) == legend["Routes, setting off at 0 s"]
+    assert report.texts("#chart text[text-anchor=end]") == ["0", "1"]
+    assert "All 1" not in report.text("#people")
+
+    summary("escape", EXAMPLES / "floor.txt", "out", "--no-routes")
+    report = Report(browser, "out")
+    assert report.colour_at(5, 4, shape) == legend["Always safe"]
+
+
+def test_deadlines_round_down_and_walks_up(browser):
+    hazard = write("hazard.tif", np.full((3, 90), 334.99), unit="s")
+    scene = ("--hazard", hazard, "--exits", at(0, 1), "--people", at(77, 1), "--speed", "1.097m/s")
+    summary("escape", "open", "out", *scene)
+    report = Report(browser, "out")
+    assert report.column("people", "Leave before") == ["4 min 24 s"]  # 264.8 s
+    assert report.column("people", "Walk, at 0 s") == ["1 min 11 s"]  # 70.2 s
+
+
+def test_with_no_hazard_there_is_no_slider(browser):
+    summary("escape", write("ground.tif", np.ones((9, 9))), "out", "--exits", "edge")
+    report = Report(browser, "out")
+    assert "slider" not in report.text("#lead")
+    assert not report.find("#slider").is_displayed()
+    assert not report.find("#chart").is_displayed()
+
+
+def test_the_colours_differ_without_red_or_green_cones(browser):
+    speeds, hazard = np.ones((9, 20)), np.full((9, 20), np.nan)
+    speeds[:, 17] = 0
+    hazard[:, :6], hazard[:, 8:14] = 30, 20
+    scene = ("--hazard", write("hazard.tif", hazard, unit="s"), "--refuge", "20m2")
+    exits = ("--exits", "unreached", "--exits", at(6, 0))
+    summary("escape", write("ground.tif", speeds), "out", *scene, *exits)
+    legend = Report(browser, "out").legend()
+    assert len(legend) == 8
+    # Of linear red, green and blue, a dichromat sees about a yellow, and the blue.
+    for red in (0.11, 0.29):
+        mix = np.array([[red, 1 - red, 0], [red, 1 - red, 0], [0, 0, 1]])
+        seen = {name: (mix @ np.power(rgb, 2.2)) ** (1 / 2.2) for name, rgb in legend.items()}
+        for one, other in combinations(seen, 2):
+            assert np.linalg.norm(seen[one] - seen[other]) > 60, (one, other)
+
+
+def test_places_past_the_tables_are_marked_or_the_page_says_not(browser):
+    shape = (160, 200)
+    cells = list(np.ndindex(shape))
+    hazard = np.full(shape, 500.0)
+    hazard[-1, -1] = 900
+    scene = ("--hazard", write("hazard.tif", hazard, unit="s"), "--exits", "edge", "--no-routes")
+    people = write_places("people.csv", [*cells[:10_000], cells[-1]])
+    summary("escape", "open", "out", *scene, "--people", people)
+    report = Report(browser, "out")
+    assert report.text("#thinned") == ""
+    assert report.colour_at(159, 199, shape) != report.legend()["Can still get out"]
+    summary("escape", "open", "out", *scene, "--people", write_places("people.csv", cells))
+    assert "one in 2 of the places" in Report(browser, "out").text("#thinned")
+
+    bowl = np.pad(np.zeros((158, 198)), 1, constant_values=9)
+    houses = [*((r, c) for r in range(2, 100, 2) for c in range(2, 190, 2)), (150, 100)]
+    town = ("--rain", "1m", "--buildings", write_places("houses.csv", houses))
+    summary("flood", write("dem.tif", bowl), "flood", *town)
+    report = Report(browser, "flood")
+    assert report.colour_at(150, 100, shape) == report.legend()["Building reached"]
+
+
+def test_a_route_too_long_to_mail_is_left_out(browser):
+    side = 1301
+    rows, columns = np.indices((side, side))
+    # Staircases down the diagonals, joined at alternate ends: a turn at nearly every cell.
+    band, across = np.divmod(rows + columns, 3)
+    ends = (np.minimum(rows, side - 1 - columns) == 0, np.minimum(columns, side - 1 - rows) == 0)
+    maze = (across < 2) | np.where(band % 2 == 0, *ends)
+    people = write_places("people.csv", [(side - 1, side - 2), (0, 4)])
+    scene = ("--exits", at(0, 0), "--people", people)
+    found = summary("escape", write("maze.tif", maze.astype(np.float32)), "out", *scene)
+    assert found["people"]["safe"] == 2
+    assert Path("out/report.html").stat().st_size <= 10_000_000
+    assert "Routes drawn: 1 of 2" in Report(browser, "out").text("#thinned")
+
+
+def test_a_pond_of_two_pools_is_outlined_whole(browser):
+    heights = np.full((30, 60), 9.0)
+    heights[10:20, 5:55] = 5
+    heights[12:18, 8:14] = heights[12:18, 46:52] = 0
+    houses = write_places("houses.csv", [(2, 2), (2, 500)])
+    summary("flood", write("dem.tif", heights), "out", "--rain", "9mm", "--buildings", houses)
+    report = Report(browser, "out")
+    assert "0 of 1" in report.texts("#figures dd")
+    assert "off the map" in report.text("#basis")
+    report.find("#ponds td button").click()
+    for rim in ((15, 4.5), (15, 54.5), (9.5, 30)):
+        assert max(report.colour_at(*rim, heights.shape)) < 60
 
 
 def test_tables_sort_and_lead_to_the_place(browser):
@@ -144,6 +282,8 @@ def test_names_stay_text_and_it_fits_a_phone(browser):
         assert report.texts("img, b") == []
         assert r"'a <b> '\''c'\''.tif'" in report.text("#command")
         assert browser.execute_script("return document.documentElement.scrollWidth") == 360
+        result = report.find(f"#{table} td:nth-child(2)").rect
+        assert result["x"] + result["width"] < 360
 
 
 @pytest.mark.parametrize("side", [1300, *([4096] if "MULBUL_SLOW" in os.environ else [])])
@@ -154,6 +294,18 @@ def test_a_large_map_is_drawn_coarser_but_counted_exactly(browser, side):
     report = Report(browser, "out")
     assert "coarser than the data" in report.find("#coarse").text
     assert report.figures()["Water standing"] == round(rain["stored_m3"])
+
+
+@pytest.mark.parametrize("side", [1300, *([4096] if "MULBUL_SLOW" in os.environ else [])])
+def test_a_large_escape_can_be_mailed_and_keeps_its_small_exits(browser, side):
+    hazard = 50_000 + 50_000 * rough(side, side)
+    hazard[600, 600] = np.nan
+    scene = ("--hazard", write("hazard.tif", hazard, unit="s"), "--exits", "unreached")
+    summary("escape", write("ground.tif", 0.1 + rough(side, side)), "out", *scene)
+    assert Path("out/report.html").stat().st_size <= 10_000_000
+    report = Report(browser, "out")
+    assert "coarser than the data" in report.find("#coarse").text
+    assert "Refuge: the hazard never comes here" in report.legend()
 
 
 def test_no_report_removes_a_stale_one():

@@ -1,5 +1,5 @@
 /** Draws a curve over the slider's stops. Returns a function that marks one of them. */
-function drawChart({ name, xs, ys, xName }, choose) {
+function drawChart({ name, xs, ys, xName, leastStep = 0 }, choose) {
   const chart = byId("chart");
   const add = (tag, attributes, text = "") => {
     const node = document.createElementNS(chart.namespaceURI, tag);
@@ -7,12 +7,12 @@ function drawChart({ name, xs, ys, xName }, choose) {
     node.textContent = text;
     return chart.appendChild(node);
   };
-  const ticks = (most) => {
-    const step = roundBelow(most / 3);
+  const ticks = (most, least = 0) => {
+    const step = Math.max(least, roundBelow(most / 3));
     return Array.from({ length: Math.ceil(most / step - 1e-9) + 1 }, (_, i) => i * step);
   };
   const [left, right, top, bottom] = [44, 346, 14, 188];
-  const yTicks = ticks(Math.max(...ys) || 3);
+  const yTicks = ticks(Math.max(...ys) || 3, leastStep);
   const toX = (x) => left + (right - left) * x / xs.at(-1);
   const toY = (y) => bottom - (bottom - top) * y / yTicks.at(-1);
   const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });

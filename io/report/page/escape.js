@@ -3,105 +3,151 @@
  * `spare` those at which one can still leave it.
  */
 function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk }) {
-  const [WALL, , EXIT] = [0, 1, 2];
-  const { stops, people, exits } = facts;
-  const OUTCOMES = [
-    { name: "Always safe", colour: "#5aa9e0" },
-    { name: "Can still get out", colour: "#efc92e" },
-    { name: "Too late to leave", colour: "#d0481c" },
-    { name: "No way out", colour: "#8d8d96" },
-    { name: "Hazard has arrived", colour: "#541046" },
-  ];
-  const [ROUTE, WAY_OUT] = ["#123f9e", "#00a97a"];
-  // Dark walls suit a floor plan, but would swamp a map of roads.
-  const wall = facts.mostly_walls ? "#ecebe7" : "#3a3a42";
-  const outcomeOf = (count, stop) => (count > stops.length ? 0 : count < 0 ? 3 : count > stop ? 1 : 2);
-  const tones = OUTCOMES.map(({ colour }) => shades("#26262c", colour));
-  const walls = [pixel(wall), pixel(wall, OUTCOMES[4].colour, 0.3)];
-  const routes = facts.routes.map((flat) => Array.from({ length: flat.length / 2 }, (_, i) => flat.slice(2 * i, 2 * i + 2)));
+  const [WALL, OPEN, GIVEN_EXIT] = [0, 1, 2];
+  const { stops, people, exits, mostly_walls: hasRoads } = facts;
+  const isStill = facts.first_arrival === null;
 
-  const departure = (seconds) => (Number.isFinite(seconds) ? duration(seconds) : seconds > 0 ? "any time" : "no way out");
+  // The first four are the outcomes, in their order. Dark walls would swamp a map of roads.
+  const KEYS = [
+    { name: isStill ? "Has a way out" : "Always safe", colour: "#72d3b2" },
+    { name: "Can still get out", colour: "#f5c211" },
+    { name: "Too late to leave", colour: "#d0481c" },
+    { name: "No way out", colour: "#858585" },
+    { name: "Hazard has arrived", colour: "#7a1f78" },
+    { name: "Exit", colour: "#1f8bff" },
+    { name: "Refuge: the hazard never comes here", colour: "#f6f4ea" },
+    { name: "Wall", colour: "#1c1c1c" },
+    { name: "Not walked on", colour: "#f1f0ec" },
+    { name: "Where the hazard will come", colour: "#e2d0ea" },
+    { name: "Hazard has arrived, where nobody walks", colour: "#b583c4" },
+  ];
+  const [ARRIVED, EXIT, REFUGE, SOLID, SPARED, COMING, COVERED] = [4, 5, 6, 7, 8, 9, 10];
+  const [ROUTE, WAY_OUT] = ["#123f9e", KEYS[EXIT].colour];
+  const tones = KEYS.map(({ colour }, key) => shades(key < SOLID ? "#26262c" : colour, colour));
+  const outcomeOf = (count, stop) => (count > stops.length ? 0 : count < 0 ? 3 : count > stop ? 1 : 2);
+
+  function keyOf(at, stop) {
+    const arrived = clear[at] <= stop;
+    if (kind[at] === WALL) return !hasRoads ? SOLID : arrived ? COVERED : hazard[at] === NONE ? SPARED : COMING;
+    if (arrived) return ARRIVED;
+    return kind[at] === OPEN ? outcomeOf(spare[at], stop) : kind[at] === GIVEN_EXIT ? EXIT : REFUGE;
+  }
+
+  // A pixel changes only when its time runs out and when the hazard comes.
+  const occurs = KEYS.map(() => false);
+  const last = stops.length - 1;
+  for (let at = 0; at < kind.length; ++at) {
+    occurs[keyOf(at, 0)] = occurs[keyOf(at, Math.max(0, Math.min(spare[at], last)))] = occurs[keyOf(at, last)] = true;
+  }
+  const keys = KEYS.map((key, i) => ({ ...key, occurs: occurs[i] }));
+
+  const points = (flat, shift = 0) => Array.from({ length: flat.length / 2 }, (_, i) => [flat[2 * i] + shift, flat[2 * i + 1] + shift]);
+  const routes = facts.routes.lines.map((flat) => points(flat));
+  const edges = facts.edges.map((flat) => points(flat, -0.5));
+  const dots = people.dots.marks;
+  const dotsOf = (getOut, stop) => dots.filter(([, , count]) => count > stop === getOut);
+
+  // Times round the safe way.
+  const deadline = (seconds) => duration(Math.max(0, seconds), Math.floor);
+  const walking = (seconds) => (Number.isFinite(seconds) ? duration(seconds, Math.ceil) : "");
+  const departure = (seconds) => {
+    if (!Number.isFinite(seconds)) return seconds > 0 ? "any time" : "no way out";
+    return seconds > 0 ? deadline(seconds) : "no time";
+  };
+  const atDelay = isStill ? "" : `, setting off at ${duration(stops[facts.start])}`;
+  const arrival = facts.first_arrival > 0
+    ? `The hazard first reaches ground that people walk on at ${deadline(facts.first_arrival)}.`
+    : "The hazard is there from the start.";
+
   const [unit, unitName] = [[3600, "h"], [60, "min"]].find(([size]) => stops.at(-1) >= 5 * size) ?? [1, "s"];
   const hasPeople = people.count > 0;
-  const gettingOut = (totals) => totals.map(([safe, escapes]) => safe + escapes);
-  const own = ownColumns(people.columns, "Place");
+  const whole = facts.areas[0].reduce((sum, part) => sum + part);
+  const [areaSize, areaName] = areaUnit(whole);
+  const gettingOut = (totals, size = 1) => totals.map(([safe, escapes]) => (safe + escapes) / size);
 
   return {
     title: "Who gets out",
-    lead: "Move the slider to see the hazard advance, and where it is already too late to set off.",
+    lead: isStill
+      ? "No hazard reaches this ground, so everyone with a way out has time to take it."
+      : `${arrival} Move the slider to see it advance, and where it is too late to set off.`,
+    isStill,
+    isRoad: hasRoads ? (at) => kind[at] !== WALL : null,
     slider: { name: "Set off at", show: (stop) => duration(stops[stop]) },
     chart: {
-      name: hasPeople ? "People who still get out" : "Area from which one still gets out, m²",
+      name: hasPeople ? "People who still get out" : `Ground still in time, ${areaName}`,
       xs: stops.map((seconds) => seconds / unit),
-      ys: gettingOut(hasPeople ? people.heads : facts.areas),
+      ys: hasPeople ? gettingOut(people.heads) : gettingOut(facts.areas, areaSize),
       xName: `Delay before setting off, ${unitName}`,
+      leastStep: hasPeople ? 1 : 0,
     },
     legend: [
-      ...OUTCOMES,
-      { name: facts.mostly_walls ? "Not walked on" : "Wall", colour: wall },
-      { name: "The same, under the hazard", colour: `color-mix(in srgb, ${wall} 70%, ${OUTCOMES[4].colour})` },
-      { name: "Exit", colour: WAY_OUT, shape: exits.length > 0 ? "diamond" : "" },
-      ...(hasPeople ? [{ name: "People who get out", colour: "#fff", shape: "dot" }, { name: "People who do not", colour: INK, shape: "dot" }] : []),
-      ...(routes.length > 0 ? [{ name: `${facts.all_routes ? "Routes" : "Some routes"}, setting off at ${duration(stops[facts.start])}`, colour: ROUTE, shape: "line" }] : []),
+      ...keys.slice(0, EXIT),
+      ...[COVERED, COMING, SPARED, REFUGE, SOLID].map((key) => keys[key]),
+      exits.marks.length > 0 ? { ...KEYS[EXIT], shape: "diamond" } : keys[EXIT],
+      { name: "Exit at the map's edge", colour: WAY_OUT, shape: "bar", occurs: edges.length > 0 },
+      { name: "People who get out", colour: "#fff", shape: "dot", occurs: dotsOf(true, 0).length > 0 },
+      { name: "People who do not", colour: INK, shape: "dot", occurs: dotsOf(false, last).length > 0 },
+      { name: `Routes${atDelay}`, colour: ROUTE, shape: "line", occurs: routes.length > 0 },
     ],
+    thinned: [
+      someMarked(people.dots, "places with people"),
+      someMarked(exits, "exits"),
+      routes.length < facts.routes.count && `Routes drawn: ${amount(routes.length)} of ${amount(facts.routes.count)}; routes.gpkg has them all.`,
+    ],
+    basis: `Shares are of the ${area(whole)} of walkable ground that is not itself ${occurs[REFUGE] ? "a refuge or " : ""}an exit.`,
     tables: !hasPeople ? [] : [{
       name: "People",
       note: listing(people.rows, people.count, "places with the least time", "people.csv"),
       rows: people.rows,
-      sortedBy: own.length + 1,
-      columns: [
-        ...own,
-        { name: "Setting off now", value: (row, stop) => OUTCOMES[outcomeOf(row.spare, stop)].name },
-        { name: "Leave before", value: (row) => row.latest ?? (row.spare < 0 ? -Infinity : Infinity), show: departure },
-        { name: `Walk, at ${duration(stops[facts.start])}`, value: (row) => row.travel ?? Infinity, show: (seconds) => (Number.isFinite(seconds) ? duration(seconds) : "") },
+      sortedBy: 2,
+      columns: withOwnColumns(people.columns, "Place", [
+        { name: isStill ? "Outcome" : "Setting off now", value: (row, stop) => KEYS[outcomeOf(row.spare, stop)].name },
+        ...(isStill ? [] : [{ name: "Leave before", value: (row) => row.latest ?? (row.spare < 0 ? -Infinity : Infinity), show: departure }]),
+        { name: isStill ? "Walk" : `Walk, at ${duration(stops[facts.start])}`, value: (row) => row.travel ?? Infinity, show: walking },
         { name: "Exit", value: (row) => row.exit },
-      ],
+      ]),
     }],
 
     figures(stop) {
       const [safe, escapes, late, cutOff] = facts.areas[stop];
-      const share = (area) => `${(100 * area / (safe + escapes + late + cutOff)).toFixed(1)}%`;
       const heads = people.heads[stop];
+      const total = safe + escapes + late + cutOff;
       return [
-        ...(hasPeople ? [["People who get out", amount(heads[0] + heads[1])], ["People too late", amount(heads[2])]] : []),
-        ...(heads[3] > 0 ? [["People cut off", amount(heads[3])]] : []),
-        ["Ground still in time", share(safe + escapes)],
-        ["Ground too late", share(late)],
-        ["Area too late", `${amount(late)} m²`],
-        ...(cutOff > 0 ? [["Ground cut off", share(cutOff)]] : []),
-      ];
+        hasPeople && ["People who get out", amount(heads[0] + heads[1])],
+        hasPeople && !isStill && ["People too late", amount(heads[2])],
+        heads[3] > 0 && ["People with no way out", amount(heads[3])],
+        [isStill ? "Ground with a way out" : "Ground still in time", share(safe + escapes, total)],
+        cutOff > 0 && ["Ground with no way out", share(cutOff, total)],
+        !isStill && ["Ground too late, or already reached", share(late, total)],
+        !isStill && ["Area too late, or already reached", area(late)],
+      ].filter(Boolean);
     },
 
     paint(pixels, stop) {
-      const wayOut = pixel(WAY_OUT);
-      for (let i = 0; i < kind.length; ++i) {
-        const arrived = clear[i] <= stop;
-        if (kind[i] === WALL) pixels[i] = walls[+arrived];
-        else if (kind[i] === EXIT && !arrived) pixels[i] = wayOut;
-        else pixels[i] = tones[arrived ? 4 : outcomeOf(spare[i], stop)][shade[i]];
-      }
+      for (let at = 0; at < kind.length; ++at) pixels[at] = tones[keyOf(at, stop)][shade[at]];
     },
 
     overlay(pen, stop) {
-      const radius = people.rows.length > 300 ? 2 : 5;
-      const cellsOf = (out) => people.rows.filter((row) => row.spare > stop === out).map((row) => row.cell);
+      const radius = dots.length > 300 ? 2 : 5;
+      pen.rimmed(edges, WAY_OUT, 6, INK);
       pen.lines(routes, ROUTE, routes.length > 50 ? 1 : 2);
-      pen.dots(cellsOf(true), "#fff", radius);
-      pen.dots(cellsOf(false), INK, radius);
-      pen.diamonds(exits.map((exit) => exit.cell), WAY_OUT, exits.length > 100 ? 4 : 9);
-      if (exits.length <= 20) for (const exit of exits) pen.label(exit.cell, exit.name);
+      pen.dots(dotsOf(true, stop), "#fff", radius);
+      pen.dots(dotsOf(false, stop), INK, radius, "#fff");
+      pen.diamonds(exits.marks, WAY_OUT, exits.marks.length > 100 ? 4 : 9);
+      facts.exit_labels.forEach((name, i) => pen.label(exits.marks[i], name));
     },
 
     describe(at, stop) {
-      const time = (ticks) => duration(ticks * facts.tick);
-      const comes = hazard[at] === NONE ? "hazard never comes" : `hazard at ${time(hazard[at])}`;
-      if (kind[at] === WALL) return ["not walked on", comes];
+      const seconds = (layer) => layer[at] / facts.tick_rate;
+      const comes = hazard[at] === NONE ? "hazard never comes" : `hazard at ${deadline(seconds(hazard))}`;
+      if (kind[at] === WALL) return [hasRoads ? "not walked on" : "wall", comes];
+      if (keyOf(at, stop) === REFUGE) return ["refuge", comes];
       return [
-        OUTCOMES[outcomeOf(spare[at], stop)].name.toLowerCase(),
-        comes,
-        ...(latest[at] === NONE ? [] : [`leave before ${time(latest[at])}`]),
-        ...(walk[at] === NONE ? [] : [`nearest exit ${time(walk[at])} away`]),
-      ];
+        KEYS[outcomeOf(spare[at], stop)].name.toLowerCase(),
+        !isStill && comes,
+        latest[at] !== NONE && (latest[at] > 0 ? `leave before ${deadline(seconds(latest))}` : "no time to leave"),
+        kind[at] === OPEN ? walk[at] !== NONE && `nearest exit ${walking(seconds(walk))} away` : "exit",
+      ].filter(Boolean);
     },
   };
 }

@@ -1,5 +1,5 @@
 /** What the flood report shows. Depths are in millimetres. */
-function floodScene(facts, { kind, shade, height, onset, rise }) {
+function floodScene(facts, { kind, shade, height, onset, rise, pond }) {
   const [NODATA, GROUND, WET, BUILDING] = [0, 1, 2, 3];
   const BLUES = ["#c6e6f7", "#8fcdf0", "#4aa0da", "#1f6fc0", "#12449a", "#081d58"];
   const LIMITS = [50, 100, 300, 1000, 2000];
@@ -17,15 +17,20 @@ function floodScene(facts, { kind, shade, height, onset, rise }) {
   const relief = shades("#6a645c", "#fcfaf3");
   const blues = BLUES.map((colour) => pixel(colour));
   const water = Uint32Array.from({ length: LIMITS.at(-1) + 1 }, (_, depth) => blues[LIMITS.filter((limit) => depth >= limit).length]);
-  const isReached = (building, stop) => (building.onset ?? Infinity) < stops[stop];
 
   const bounds = [0, ...LIMITS].map((limit) => limit / 1000);
+  const deepest = depths(stops.length - 1).reduce((most, depth) => Math.max(most, depth), 0) / 1000;
   const legend = [
     { name: "Water depth, m:" },
-    ...BLUES.map((colour, i) => ({ colour, name: i < LIMITS.length ? `${bounds[i]}–${bounds[i + 1]}` : `over ${bounds[i]}` })),
+    ...BLUES.map((colour, i) => ({ colour, occurs: bounds[i] <= deepest, name: i < LIMITS.length ? `${bounds[i]}–${bounds[i + 1]}` : `over ${bounds[i]}` })),
   ];
   const tables = [{
     name: "Ponds",
+    about: "A pond is a whole hollow, as it would be when full to the brim. Until then its water may stand in several separate pools.",
+    covers: (row) => {
+      const id = Number(row.id);
+      return (at) => pond[at] === id;
+    },
     note: listing(ponds.rows, ponds.count, "largest", "ponds.csv"),
     rows: ponds.rows,
     sortedBy: 3,
@@ -35,23 +40,21 @@ function floodScene(facts, { kind, shade, height, onset, rise }) {
       { name: "Holds now, m³", value: (row, stop) => row.volumes[stop], show: amount },
       { name: "Full at, mm", value: (row) => row.full_at ?? Infinity, show: millimetres },
       { name: "Capacity, m³", value: (row) => row.capacity, show: amount },
-      { name: "Area when full, m²", value: (row) => row.area, show: amount },
+      { name: "Area when full", value: (row) => row.area, show: area },
       { name: "Deepest when full, m", value: (row) => row.deepest, show: amount },
     ],
   }];
   if (buildings.count > 0) {
-    const own = ownColumns(buildings.columns, "Building");
-    legend.push({ colour: ROOF, name: "Building" }, { colour: REACHED, shape: "dot", name: "Building reached" });
+    legend.push({ colour: ROOF, name: "Building" }, { colour: REACHED, shape: "dot", name: "Building reached", occurs: buildings.dots.marks.length > 0 });
     tables.unshift({
       name: "Buildings",
       note: listing(buildings.rows, buildings.count, "first reached", "buildings.csv"),
       rows: buildings.rows,
-      sortedBy: own.length,
-      columns: [
-        ...own,
+      sortedBy: 1,
+      columns: withOwnColumns(buildings.columns, "Building", [
         { name: "Reached at, mm", value: (row) => row.onset ?? Infinity, show: millimetres },
         { name: "Water against it now, m", value: (row, stop) => row.depths[stop], show: amount },
-      ],
+      ]),
     });
   }
 
@@ -61,11 +64,13 @@ function floodScene(facts, { kind, shade, height, onset, rise }) {
     slider: { name: "Rainfall", show: (stop) => `${amount(stops[stop])} mm` },
     chart: { name: "Water standing, m³", xs: stops, ys: facts.stored, xName: "Rainfall, mm" },
     legend,
+    thinned: [someMarked(buildings.dots, "buildings reached")],
+    basis: buildings.off_map === 0 ? "" : `Buildings off the map are not counted, and may or may not stay dry: ${amount(buildings.off_map)}.`,
     tables: tables.filter((table) => table.rows.length > 0),
 
     figures: (stop) => [
       ["Water standing", `${amount(facts.stored[stop])} m³`],
-      [`Deeper than ${deeper}`, `${amount(facts.deep_area[stop])} m²`],
+      [`Deeper than ${deeper}`, area(facts.deep_area[stop])],
       ["Rain fallen", `${amount(facts.fallen[stop])} m³`],
       ["Runs off the map", `${amount(facts.outflow[stop])} m³`],
       ...(facts.loss.at(-1) > 0 ? [["Does not run off", `${amount(facts.loss[stop])} m³`]] : []),
@@ -83,7 +88,7 @@ function floodScene(facts, { kind, shade, height, onset, rise }) {
     },
 
     overlay(pen, stop) {
-      const reached = buildings.rows.filter((row) => isReached(row, stop)).map((row) => row.cell);
+      const reached = buildings.dots.marks.filter(([, , first]) => first <= stop);
       pen.dots(reached, REACHED, reached.length > 300 ? 2.5 : 5);
     },
 
@@ -95,6 +100,7 @@ function floodScene(facts, { kind, shade, height, onset, rise }) {
         `ground ${(height[at] / 100).toFixed(2)} m`,
         depth > 0 ? `water ${(depth / 1000).toFixed(3)} m` : "dry",
         onset[at] === NONE ? `never deeper than ${deeper}` : `deeper than ${deeper} past ${amount(onset[at] / 10)} mm of rain`,
+        ...(pond[at] > 0 ? [`in pond ${pond[at]}`] : []),
       ];
     },
   };

@@ -6,9 +6,12 @@ function showText(facts, scene) {
   byId("slider-name").textContent = scene.slider.name;
   byId("command").textContent = facts.command;
   byId("assumptions").append(...facts.assumptions.map((line) => element("li", {}, line)));
-  for (const { name, colour, shape = "" } of scene.legend) {
+  byId("thinned").textContent = scene.thinned.filter(Boolean).join(" ");
+  byId("basis").textContent = scene.basis;
+  byId("control").hidden = byId("curve").hidden = Boolean(scene.isStill);
+  for (const { name, colour, shape = "" } of scene.legend.filter(({ occurs = true }) => occurs)) {
     const key = element("i", { className: shape, hidden: !colour, style: `background: ${colour}` });
-    byId("legend").append(element("li", {}, key, name));
+    byId("legend").append(element("li", { className: colour ? "" : "heading" }, key, name));
   }
   const { step } = facts.grid;
   byId("coarse").hidden = step === 1;
@@ -25,13 +28,14 @@ async function start() {
   const map = new MapView(facts.grid, {
     overlay: (pen) => scene.overlay(pen, slider.valueAsNumber),
     describe: (at) => scene.describe(at, slider.valueAsNumber),
+    isRoad: scene.isRoad,
   });
   const followers = [
     drawChart(scene.chart, (stop) => {
       slider.value = stop;
       slider.oninput();
     }),
-    ...scene.tables.map((table) => drawTable(table, (cell, metres) => map.visit(cell, metres))),
+    ...scene.tables.map((table) => drawTable(table, (row) => map.visit(row.cell, table.covers?.(row)))),
   ];
   slider.oninput = () => {
     const stop = slider.valueAsNumber;

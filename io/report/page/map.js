@@ -1,6 +1,24 @@
+/** Stamps thin lines a pixel wider all round, on a dark rim, so that their colours can be told. */
+function embolden(lines, context) {
+  const stamp = (picture, reach) => {
+    const unit = Math.max(1, Math.round(devicePixelRatio));
+    for (let x = -reach; x <= reach; ++x) {
+      const y = reach - Math.abs(x);
+      for (const down of new Set([y, -y])) context.drawImage(picture, x * unit, down * unit);
+    }
+  };
+  const dark = element("canvas", { width: lines.width, height: lines.height });
+  const ink = dark.getContext("2d");
+  ink.drawImage(lines, 0, 0);
+  Object.assign(ink, { globalCompositeOperation: "source-in", fillStyle: `${INK}90` }).fillRect(0, 0, dark.width, dark.height);
+  stamp(dark, 2);
+  stamp(lines, 1);
+  stamp(lines, 0);
+}
+
 /** The map that pans and zooms. Places on it are [column, row], in the data's cells. */
 class MapView {
-  /** `scene` has `overlay(pen)`, which draws over the picture, and `describe(pixel)`. */
+  /** `scene` has `overlay(pen)`, which draws over the picture, `describe(pixel)`, and perhaps `isRoad(pixel)`. */
   constructor(grid, scene) {
     this.grid = grid;
     this.scene = scene;
@@ -27,6 +45,12 @@ class MapView {
   /** Takes the pixels as they now are. */
   repaint() {
     this.picture.getContext("2d").putImageData(this.image, 0, 0);
+    if (this.scene.isRoad) {
+      const { width, height } = this.image;
+      const roads = this.pixels.map((colour, at) => (this.scene.isRoad(at) ? colour : 0));
+      this.roads ??= element("canvas", { width, height });
+      this.roads.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(roads.buffer), width), 0, 0);
+    }
     this.draw();
     if (this.pointed) this.point(this.pointed);
   }
@@ -42,15 +66,25 @@ class MapView {
     canvas.width = Math.round(width * devicePixelRatio);
     canvas.height = Math.round(height * devicePixelRatio);
     const context = canvas.getContext("2d");
+    const place = (picture, onto) => {
+      onto.save();
+      onto.scale(devicePixelRatio, devicePixelRatio);
+      onto.transform(scale, 0, 0, scale * this.stretch, ...toScreen(0, 0));
+      onto.imageSmoothingEnabled = scale * grid.step < 2;
+      onto.imageSmoothingQuality = "high";
+      onto.drawImage(picture, 0, 0, grid.columns / grid.step, grid.rows / grid.step, 0, 0, grid.columns, grid.rows);
+      onto.restore();
+    };
+    place(this.picture, context);
+    if (this.roads && canvas.width * canvas.height > 0) {
+      const roads = element("canvas", { width: canvas.width, height: canvas.height });
+      place(this.roads, roads.getContext("2d"));
+      embolden(roads, context);
+    }
     context.scale(devicePixelRatio, devicePixelRatio);
-    context.save();
-    context.transform(scale, 0, 0, scale * this.stretch, ...toScreen(0, 0));
-    context.imageSmoothingEnabled = scale * grid.step < 2;
-    context.imageSmoothingQuality = "high";
-    context.drawImage(this.picture, 0, 0, grid.columns / grid.step, grid.rows / grid.step, 0, 0, grid.columns, grid.rows);
-    context.restore();
 
     const pen = new Pen(context, ([column, row]) => toScreen(column + 0.5, row + 0.5));
+    if (this.outline) pen.rimmed(this.outline, INK, 2, "#fff");
     this.scene.overlay(pen);
     if (this.marked) pen.ring(this.marked);
 
@@ -103,13 +137,35 @@ class MapView {
     this.move(0, 0, 0);
   }
 
-  /** Goes to a cell, with room for something `metres` across. */
-  visit(cell, metres = 0) {
-    const cells = Math.max(60 * this.grid.step, 3 * metres / this.grid.cell_width);
-    this.marked = cell;
-    this.centre = cell.map((at) => at + 0.5);
-    this.move(0, 0, this.canvas.clientHeight / cells / this.fit / this.zoom);
-    this.point(this.centre);
+  /** The sides that part the pixels for which `covers(pixel)` holds from the rest. */
+  outlineOf(covers) {
+    const { width, height } = this.image;
+    const { step, columns, rows } = this.grid;
+    const inside = (x, y) => x >= 0 && y >= 0 && x < width && y < height && covers(y * width + x);
+    const corner = (x, y) => [Math.min(x * step, columns) - 0.5, Math.min(y * step, rows) - 0.5];
+    const sides = [];
+    for (let y = 0; y <= height; ++y) {
+      for (let x = 0; x <= width; ++x) {
+        if (inside(x, y) !== inside(x - 1, y)) sides.push([corner(x, y), corner(x, y + 1)]);
+        if (inside(x, y) !== inside(x, y - 1)) sides.push([corner(x, y), corner(x + 1, y)]);
+      }
+    }
+    return sides;
+  }
+
+  /** Goes to a cell and rings it, or outlines all the pixels for which `covers(pixel)` holds. */
+  visit(cell, covers) {
+    this.outline = covers ? this.outlineOf(covers) : [];
+    this.marked = this.outline.length > 0 ? null : cell;
+    const [low, high] = [Math.min, Math.max].map(
+      (pick) => cell.map((at, i) => this.outline.reduce((most, [one, other]) => pick(most, one[i], other[i]), at)),
+    );
+    const room = [0, 1].map((i) => Math.max(60 * this.grid.step, 1.3 * (high[i] - low[i])));
+    const scale = Math.min(this.canvas.clientWidth / room[0], this.canvas.clientHeight / room[1] / Math.abs(this.stretch));
+    this.centre = [0, 1].map((i) => (low[i] + high[i]) / 2 + 0.5);
+    if (scale > this.fit) this.move(0, 0, scale / this.fit / this.zoom);
+    else this.showAll();
+    this.point(cell);
     this.canvas.focus({ preventScroll: true });
     this.canvas.closest("section").scrollIntoView({ block: "nearest" });
   }

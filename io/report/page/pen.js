@@ -13,7 +13,7 @@ class Pen {
   }
 
   /** `shape(x, y)` traces one mark. */
-  marks(cells, colour, shape) {
+  marks(cells, colour, rim, shape) {
     const { context } = this;
     context.fillStyle = colour;
     for (const cell of cells) {
@@ -21,16 +21,16 @@ class Pen {
       shape(...this.toScreen(cell));
       context.closePath();
       context.fill();
-      this.stroke(INK, cells.length > 300 ? 0.5 : 1.5);
+      this.stroke(rim, cells.length > 300 ? 0.5 : 1.5);
     }
   }
 
-  dots(cells, colour, radius) {
-    this.marks(cells, colour, (x, y) => this.context.arc(x, y, radius, 0, 2 * Math.PI));
+  dots(cells, colour, radius, rim = INK) {
+    this.marks(cells, colour, rim, (x, y) => this.context.arc(x, y, radius, 0, 2 * Math.PI));
   }
 
   diamonds(cells, colour, radius) {
-    this.marks(cells, colour, (x, y) => {
+    this.marks(cells, colour, INK, (x, y) => {
       for (const [right, down] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) {
         this.context.lineTo(x + right * radius, y + down * radius);
       }
@@ -43,6 +43,17 @@ class Pen {
       for (const cell of line) this.context.lineTo(...this.toScreen(cell));
       this.stroke(colour, width);
     }
+  }
+
+  /** Lines with a rim, to stand out on any ground. */
+  rimmed(lines, colour, width, rim) {
+    this.context.beginPath();
+    for (const [first, ...rest] of lines) {
+      this.context.moveTo(...this.toScreen(first));
+      for (const cell of rest) this.context.lineTo(...this.toScreen(cell));
+    }
+    this.stroke(rim, width + 2.5);
+    this.stroke(colour, width);
   }
 
   label(cell, text) {
@@ -63,3 +74,6 @@ class Pen {
     this.stroke(INK, 2.5);
   }
 }
+
+/** What to tell the reader if only some of the places have marks. */
+const someMarked = ({ every }, places) => every > 1 && `Only one in ${every} of the ${places} is marked.`;

@@ -2,7 +2,7 @@
  * Adds a sortable table, and returns a function that shows it at a stop of the slider.
  * A column has a `name` and `value(row, stop)`; one of numbers has `show(value)` too.
  */
-function drawTable({ name, note, rows, columns, sortedBy, descending = false }, visit) {
+function drawTable({ name, about, note, rows, columns, sortedBy, descending = false }, visit) {
   const PAGE = 100;
   const collator = new Intl.Collator(undefined, { numeric: true });
   let [shown, stop] = [PAGE, 0];
@@ -21,9 +21,9 @@ function drawTable({ name, note, rows, columns, sortedBy, descending = false }, 
   function line(row) {
     const cells = columns.map(({ value, show }, index) => {
       const text = show ? show(value(row, stop)) : String(value(row, stop));
-      return element("td", { className: show ? "" : "text" }, index === 0 ? element("button", {}, text || "(no name)") : text);
+      return element("td", { className: show ? "" : "text" }, index === 0 ? element("button", { title: text }, text || "(no name)") : text);
     });
-    return element("tr", { onclick: () => visit(row.cell, row.across) }, ...cells);
+    return element("tr", { onclick: () => visit(row) }, ...cells);
   }
 
   function fill() {
@@ -44,6 +44,7 @@ function drawTable({ name, note, rows, columns, sortedBy, descending = false }, 
   byId("tables").append(element(
     "section", { id: name.toLowerCase() },
     element("h2", {}, name),
+    element("p", { className: "about", hidden: !about }, about),
     element("div", { className: "rows" }, table),
     element("p", { className: "aside" }, `${note} Choose a row to see it on the map. `, more),
   ));
@@ -53,13 +54,17 @@ function drawTable({ name, note, rows, columns, sortedBy, descending = false }, 
   };
 }
 
-/** Columns for the user's own fields, or for a number if there are none. */
-function ownColumns(names, noun) {
-  if (names.length === 0) return [{ name: noun, value: (row) => row.number }];
-  return names.map((name, i) => ({ name, value: (row) => row.fields[i] }));
+/**
+ * The user's first field, or a number if there is none; then the results, where a phone still shows
+ * them; then the user's other fields.
+ */
+function withOwnColumns(names, noun, results) {
+  const [first, ...rest] = names.map((name, i) => ({ name, value: (row) => row.fields[i] }));
+  return [first ?? { name: noun, value: (row) => row.number }, ...results, ...rest];
 }
 
 function listing(rows, count, which, file) {
+  if (count === 1) return `This is also in ${file}.`;
   return rows.length < count
     ? `These are the ${amount(rows.length)} ${which} of ${amount(count)}; ${file} has them all.`
     : `All ${amount(count)} are here and in ${file}.`;

@@ -15,10 +15,25 @@ function amount(value) {
   return FORMATS[[1000, 10, 1].filter((least) => Math.abs(value) < least).length].format(value);
 }
 
-function duration(seconds) {
-  if (seconds < 0) return `−${duration(-seconds)}`;
+/** The size in square metres, and the name, of the unit that suits an area. */
+const areaUnit = (metres) => [[1e6, "km²"], [1e4, "ha"]].find(([size]) => metres >= size) ?? [1, "m²"];
+
+function area(metres) {
+  const [size, name] = areaUnit(metres);
+  return `${amount(metres / size)} ${name}`;
+}
+
+/** To a tenth of a percent, but never none or all unless it is. */
+function share(part, whole) {
+  const percent = part === 0 ? 0 : 100 * part / whole;
+  if (percent > 0 && percent < 0.05) return "under 0.1%";
+  return part < whole && percent >= 99.95 ? "over 99.9%" : `${percent.toFixed(1)}%`;
+}
+
+/** From a minute up it is in whole seconds, by `round`. */
+function duration(seconds, round = Math.round) {
   if (seconds < 60) return `${amount(seconds)} s`;
-  const whole = Math.round(seconds);
+  const whole = round(seconds);
   const parts = [[Math.floor(whole / 3600), "h"], [Math.floor(whole / 60) % 60, "min"], [whole % 60, "s"]];
   return parts.filter(([count]) => count > 0).flat().join(" ");
 }
@@ -31,10 +46,10 @@ function roundBelow(most) {
 
 const channels = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 
-/** A pixel of an ImageData, `share` of the way from one colour to the other. */
-function pixel(from, to = from, share = 0) {
+/** A pixel of an ImageData, `part` of the way from one colour to the other. */
+function pixel(from, to = from, part = 0) {
   const ends = channels(to);
-  const mixed = channels(from).map((start, i) => start + (ends[i] - start) * share);
+  const mixed = channels(from).map((start, i) => start + (ends[i] - start) * part);
   return new Uint32Array(new Uint8ClampedArray([...mixed, 255]).buffer)[0];
 }
 
