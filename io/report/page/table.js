@@ -55,12 +55,13 @@ function drawTable({ name, about, note, rows, columns, sortedBy, descending = fa
 }
 
 /**
- * The user's first field, or a number if there is none; then the results, where a phone still shows
- * them; then the user's other fields.
+ * The user's first field, or a number if that names nothing; then the results, where a phone still
+ * shows them; then the user's other fields.
  */
 function withOwnColumns(names, noun, results) {
-  const [first, ...rest] = names.map((name, i) => ({ name, value: (row) => row.fields[i] }));
-  return [first ?? { name: noun, value: (row) => row.number }, ...results, ...rest];
+  const own = names.map((name, i) => ({ name, value: (row) => row.fields[i] }));
+  if (own.length === 0 || /^(x|y|lon|lat|longitude|latitude)$/i.test(names[0])) own.unshift({ name: noun, value: (row) => row.number });
+  return [own[0], ...results, ...own.slice(1)];
 }
 
 function listing(rows, count, which, file) {
