@@ -309,6 +309,7 @@ def test_overwriting_a_folder_removes_only_its_own_stale_outputs():
         "outcome.tif",
         "outcome.tif.aux.xml",
         "people.csv",
+        "report.html",
         "walk_time.tif",
     ]
     assert "is an input" in refusal(
