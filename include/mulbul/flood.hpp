@@ -96,6 +96,8 @@ class Flood {
   [[nodiscard]] Grid<std::int32_t> catchments() const;
   /// The id of the pond that covers each cell when full, or 0.
   [[nodiscard]] Grid<std::int32_t> pond_cells() const;
+  /// The same for one cell. Throws `InputError` if it is off the terrain.
+  [[nodiscard]] std::int32_t pond_at(Cell cell) const;
 
  private:
   struct Model;

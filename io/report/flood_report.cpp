@@ -86,9 +86,9 @@ void add_water(const FloodStudy& study, std::span<const double> stops,
 void paint_ponds(const Flood& flood, std::span<const std::size_t> ids, Picture& picture) {
   std::vector<bool> has_row(flood.ponds().size() + 1);
   for (const std::size_t id : ids) has_row[id] = true;
-  const Grid<std::int32_t> ponds = flood.pond_cells();
   picture.fill("pond", [&](Cell cell) {
-    return has_row[static_cast<std::size_t>(ponds[cell])] ? ponds[cell] : 0;
+    const std::int32_t id = flood.pond_at(cell);
+    return has_row[static_cast<std::size_t>(id)] ? id : 0;
   });
 }
 

@@ -187,4 +187,14 @@ Grid<std::int32_t> Flood::pond_cells() const {
   return ids;
 }
 
+std::int32_t Flood::pond_at(Cell cell) const {
+  const Model& model = *model_;
+  if (!detail::contains(model.basins.of_cell, cell)) throw InputError("a cell is off the terrain");
+  const Index basin = model.basins.of_cell[cell];
+  const double height =
+      std::visit([&](const auto& heights) -> double { return heights[cell]; }, model.heights);
+  const bool covered = basin < model.basins.pits && height < model.hollows.brim(basin);
+  return covered ? model.ponds().id_of(basin) : 0;
+}
+
 }  // namespace mulbul
