@@ -1,0 +1,63 @@
+// PLACES, typed or in a table.
+#include "io/gis/places.hpp"
+
+#include <cmath>
+
+#include "tests/fuzz/fuzz.hpp"
+
+namespace mulbul::fuzz {
+namespace {
+
+/// Anything else would be taken for the name of a file.
+bool is_typed(std::string_view text) {
+  return text.find(',') != std::string_view::npos &&
+         text.find_first_not_of("0123456789,.+-eE naif") == std::string_view::npos;
+}
+
+void check_point(const gis::Place& place, double x, double y, const gis::Frame& frame) {
+  const double column = frame.transform ? (x - 100) / 2 : x;
+  const double row = frame.transform ? (200 - y) / 2 : y;
+  // Within a rounding of a side, either cell will do.
+  if (std::abs(column - std::round(column)) < 1e-5 || std::abs(row - std::round(row)) < 1e-5)
+    return;
+  if (column < 0 || column > 9 || row < 0 || row > 7)
+    return require(place.runs.empty(), "a point off the map has no cell");
+  require(place.runs.size() == 1 && place.runs[0].row == static_cast<std::size_t>(row) &&
+              place.runs[0].begin == static_cast<std::size_t>(column),
+          "a point is in the cell under it");
+}
+
+}  // namespace
+
+/// The first byte picks the map and the options.
+void try_text(std::string_view text) {
+  if (text.empty()) return;
+  gis::Frame frame{7, 9};
+  if ((text[0] & 1) != 0) frame.transform = {100, 2, 0, 200, 0, -2};
+  const gis::PlaceOptions options{
+      .option = "--exits",
+      .note = [](std::string_view) {},
+      .cover = (text[0] & 2) != 0 ? gis::Cover::centres : gis::Cover::touched,
+      .as_lines = (text[0] & 4) != 0};
+  text.remove_prefix(1);
+  const bool typed = is_typed(text);
+  const gis::Places all =
+      gis::read_places({typed ? std::string(text) : saved(text).string()}, frame, options);
+
+  const auto x = text::find_column(all.columns, {"x"});
+  const auto y = text::find_column(all.columns, {"y"});
+  const bool are_points = typed ? std::ranges::count(text, ',') == 1
+                                : x && y && !text::find_column(all.columns, {"wkt"});
+  for (const gis::Place& place : all.places) {
+    require(place.fields.size() == all.columns.size(), "a place has a field for each column");
+    for (const auto& [row, begin, end] : place.runs)
+      require(row < frame.rows && begin < end && end <= frame.columns, "cells are on the map");
+    require(place.runs.empty() || std::isfinite(place.anchor.x + place.anchor.y),
+            "a place on the map has an anchor");
+    if (are_points)
+      check_point(place, plain_number(place.fields[*x]), plain_number(place.fields[*y]), frame);
+  }
+  gis::report_outside(all, frame, options.note);
+}
+
+}  // namespace mulbul::fuzz

@@ -1,0 +1,50 @@
+// CSV, and the table of speeds.
+#include <cmath>
+
+#include "io/text/speed_table.hpp"
+#include "io/text/table.hpp"
+#include "tests/fuzz/fuzz.hpp"
+
+namespace mulbul::fuzz {
+namespace {
+
+text::Table read(std::string_view text) {
+  return text::read_table(saved(text), [](const text::Fields& header) {
+    return text::find_column(header, {"class"}) && text::find_column(header, {"speed"});
+  });
+}
+
+void check_round_trip(const text::Table& table) {
+  std::string written = text::csv_line(table.header);
+  for (const auto& row : table.rows) written += text::csv_line(row.fields);
+  const text::Table again = accepted([&] { return read(written); });
+  const auto is_same = [](const std::string& before, const std::string& after) {
+    return after == before || after == "'" + before;  // a formula is disarmed
+  };
+  require(std::ranges::equal(table.header, again.header, is_same), "a header survives writing");
+  require(std::ranges::equal(table.rows, again.rows,
+                             [&](const auto& before, const auto& after) {
+                               return std::ranges::equal(before.fields, after.fields, is_same);
+                             }),
+          "the rows survive writing");
+}
+
+}  // namespace
+
+void try_text(std::string_view text) {
+  const text::Table table = read(text);
+  if (!table.header.empty()) check_round_trip(table);
+
+  double speed = 1;
+  text::apply_speed_table(saved(text), {&speed, 1, 1});
+  require(std::isfinite(speed) && speed >= 0, "a speed is finite and not negative");
+  if (table.header.empty()) return;
+  const std::size_t classes = *text::find_column(table.header, {"class"});
+  const std::size_t speeds = *text::find_column(table.header, {"speed"});
+  for (const auto& [where, fields] : table.rows) {
+    require(plain_number(fields[classes]) != 1 || plain_number(fields[speeds]) == speed,
+            "a class gets the speed in its row");
+  }
+}
+
+}  // namespace mulbul::fuzz
