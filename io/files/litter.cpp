@@ -24,7 +24,9 @@ Litter& litter() {
 }
 
 void discard_litter_on_signals() {
-  std::signal(SIGXFSZ, SIG_IGN);  // so that a write fails, and can be reported
+  // With these ignored, a write fails and does not end the program.
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
   sigset_t endings;
   sigemptyset(&endings);
   for (const int ending : {SIGINT, SIGTERM, SIGHUP}) {

@@ -1,13 +1,17 @@
 #include "io/files/outputs.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <list>
 #include <mutex>
+#include <set>
 #include <system_error>
 
 #include "io/files/litter.hpp"
@@ -27,6 +31,33 @@ void remove_sidecars(const fs::path& path) {
 fs::path folder_of(const fs::path& path) {
   return path.has_parent_path() ? path.parent_path() : ".";
 }
+
+/// Hold the litter's mutex.
+fs::path make_hidden_folder(const fs::path& parent, const std::string& failure) {
+  std::string hidden = fs::absolute(parent / ".mulbul-XXXXXX").string();
+  if (::mkdtemp(hidden.data()) == nullptr)
+    throw std::system_error(errno, std::generic_category(), failure);
+  return litter().hidden_folders.emplace_back(hidden);
+}
+
+/// Keeps other runs from committing to a folder. Where it cannot be locked, as on some network
+/// file systems, the run goes on without.
+class FolderLock {
+ public:
+  explicit FolderLock(const fs::path& folder)
+      : file_(::open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+    while (file_ >= 0 && ::flock(file_, LOCK_EX) != 0 && errno == EINTR) {
+    }
+  }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() {
+    if (file_ >= 0) ::close(file_);
+  }
+
+ private:
+  int file_;
+};
 
 }  // namespace
 
@@ -77,6 +108,9 @@ void Outputs::use_folder(const fs::path& folder, const std::vector<std::string_v
   if (error)
     throw InputError(
         fmt::format("{}: cannot make this folder: {}", folder.string(), error.message()));
+  // This fails before the work if nothing can be written there, and keeps another run that made
+  // the folder from removing it as empty.
+  make_hidden_folder(folder, fmt::format("{}: cannot write in this folder", folder.string()));
   for (const std::string_view name : own) stale_.push_back(folder / name);
 }
 
@@ -101,28 +135,33 @@ fs::path Outputs::add(const fs::path& path, const std::vector<std::string_view>&
   std::erase(stale_, path);
 
   const std::scoped_lock lock(litter().mutex);
-  std::string hidden = fs::absolute(folder / ".mulbul-XXXXXX").string();
-  if (::mkdtemp(hidden.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(),
-                            fmt::format("{}: cannot write in its folder", path.string()));
-  }
-  litter().hidden_folders.emplace_back(hidden);
-  return staged_[path] = hidden / path.filename();
+  const std::string failure = fmt::format("{}: cannot write in its folder", path.string());
+  return staged_[path] = make_hidden_folder(folder, failure) / path.filename();
 }
 
-void Outputs::check_folder() {
-  std::erase_if(stale_,
-                [&](const fs::path& path) { return !fs::is_regular_file(path) || is_input(path); });
-  for (const fs::path& path : stale_) check_replaceable(path);
+bool Outputs::is_leftover(const fs::path& path) const {
+  return fs::is_regular_file(path) && !is_input(path);
+}
+
+void Outputs::check_folder() const {
+  for (const fs::path& path : stale_) {
+    if (is_leftover(path)) check_replaceable(path);
+  }
 }
 
 void Outputs::commit() {
+  // Every run locks in the same order, so none waits for one that waits for it.
+  std::set<fs::path> folders;
+  for (const auto& [path, staged] : staged_) folders.insert(fs::canonical(folder_of(path)));
+  const std::list<FolderLock> locks(folders.begin(), folders.end());
+  // Taken second, so that Ctrl-C can end the wait but not the moves.
   const std::scoped_lock lock(litter().mutex);
   // Another run may have finished meanwhile.
   for (const auto& [path, staged] : staged_) check_replaceable(path);
   check_folder();
 
   for (const fs::path& path : stale_) {
+    if (!is_leftover(path)) continue;
     remove_sidecars(path);
     fs::remove(path);
   }

@@ -27,16 +27,18 @@ class Outputs {
   void use_folder(const fs::path& folder, const std::vector<std::string_view>& own);
 
   /// Checks now, and not after the work, that those names may be replaced or removed.
-  void check_folder();
+  void check_folder() const;
 
   /// Checks now that `path` can be written, and returns where to write it meanwhile. Throws
   /// `InputError` if it cannot, or is not named with one of `extensions` (if any are given).
   fs::path add(const fs::path& path, const std::vector<std::string_view>& extensions = {});
 
+  /// Waits for any other run that is committing to the same folders.
   void commit();
 
  private:
   [[nodiscard]] bool is_input(const fs::path& path) const;
+  [[nodiscard]] bool is_leftover(const fs::path& path) const;
   void check_removable(const fs::path& path) const;
   /// The same, with its sidecars.
   void check_replaceable(const fs::path& path) const;
