@@ -118,8 +118,10 @@ std::uint64_t bytes_needed(GDALDataset& dataset, const fs::path& path) {
 
 void check_file(GDALDataset& dataset, bool scanned) {
   const CPLStringList names(dataset.GetFileList());
-  if (names.empty() || !fs::is_regular_file(names[0])) return;
-  const fs::path path = names[0];
+  std::string_view name = names.empty() ? "" : names[0];
+  if (name.starts_with(kPastMark)) name.remove_prefix(kPastMark.size());
+  const fs::path path = name;
+  if (!fs::is_regular_file(path)) return;
   const std::string_view format = dataset.GetDriverName();
   const Frame frame{static_cast<std::size_t>(dataset.GetRasterYSize()),
                     static_cast<std::size_t>(dataset.GetRasterXSize())};

@@ -35,13 +35,26 @@ std::optional<Coordinates> find_coordinates(const Fields& header) {
 
 void add(Features& all, Feature feature) {
   if (!feature.geometry || feature.geometry->IsEmpty() != 0) {
-    throw InputError(fmt::format(
-        "{}: it has no geometry that can be read; the file may be truncated", feature.where));
+    throw InputError(
+        fmt::format("{}: it has no geometry that can be read; a coordinate may not be a number, or "
+                    "the file may be truncated",
+                    feature.where));
   }
   if (feature.geometry->hasCurveGeometry() != 0)
     feature.geometry.reset(feature.geometry->getLinearGeometry());
   feature.geometry->flattenTo2D();
   all.features.push_back(std::move(feature));
+}
+
+OGRGeometryUniquePtr from_wkt(const std::string& wkt, std::string_view where) {
+  const char* rest = wkt.c_str();
+  OGRGeometry* made = nullptr;
+  OGRGeometryFactory::createFromWkt(&rest, nullptr, &made);
+  OGRGeometryUniquePtr geometry(made);
+  take_failure();
+  if (geometry && text::trim(rest).empty()) return geometry;
+  throw InputError(fmt::format("{}: expected one shape in WKT, such as POINT (1.5 2), but found {}",
+                               where, text::describe_text(wkt)));
 }
 
 Features read_from_table(const std::string& name) {
@@ -69,7 +82,7 @@ Features read_from_table(const std::string& name) {
       }
       geometry = new OGRPoint(x, y);
     } else {
-      OGRGeometryFactory::createFromWkt(fields[at->x].c_str(), nullptr, &geometry);
+      geometry = from_wkt(fields[at->x], where).release();
     }
     add(all, {std::move(where), std::move(fields), OGRGeometryUniquePtr(geometry)});
   }

@@ -44,12 +44,34 @@ GDALDatasetUniquePtr try_open(const std::string& name, unsigned kind, unsigned t
 /// GDAL cannot see past a byte-order mark, so it is shown the rest of the file.
 GDALDatasetUniquePtr open_past_mark(const std::string& name) {
   if (!fs::is_regular_file(name) || !text::TextInput(name).had_byte_order_mark()) return nullptr;
-  return try_open("/vsisubfile/3," + name, GDAL_OF_RASTER, 1);
+  return try_open(std::string(kPastMark) + name, GDAL_OF_RASTER, 1);
 }
 
 std::string why_unreadable(const std::string& name, const std::optional<std::string>& failure) {
   const std::string extension = text::lower_case(fs::path(name).extension().string());
-  if (extension == ".xyz") check_xyz(name, 0);
+  if (fs::is_regular_file(name)) {
+    text::TextInput input(name);
+    const std::string_view start = input.peek(2).substr(0, 2);
+    if (start == "\xFF\xFE" || start == "\xFE\xFF") return "it is UTF-16 text; save it as UTF-8";
+  }
+  if (extension == ".xyz") {
+    check_xyz(name, 0);
+    return fmt::format(
+        "an XYZ file has no title, at most one header line such as x,y,z in ASCII, no quotes "
+        "around numbers, "
+        "and the points of a regular grid sorted by y and then x{}",
+        failure ? fmt::format(" ({})", *failure) : "");
+  }
+  if (extension == ".asc" && !failure) {
+    return R"(an ASCII grid starts with a line such as "ncols 100", with no title or indent, and )"
+           "only spaces or tabs part its words";
+  }
+  // GDAL tries any .map as a MapInfo or OziExplorer file, and fails in words that would mislead.
+  if (extension == ".map" &&
+      GDALIdentifyDriverEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr)
+    return R"(a MovingAI map is a GROUND, and starts with the line "type octile", with no title)";
+  if (extension == ".geojson" && !try_open(name, GDAL_OF_VECTOR, 1))
+    return "it is not GeoJSON, which starts with { and has no title or comments";
   if (extension == ".hgt") {
     return "an .hgt file must be whole, not truncated, and keep its name, such as N45E006.hgt, "
            "which gives its position";
@@ -78,6 +100,7 @@ GDALDatasetUniquePtr open_vectors(const std::string& name) {
   GDALDatasetUniquePtr dataset = try_open(name, GDAL_OF_VECTOR, 1);
   const std::optional<std::string> failure = take_failure();
   if (dataset && dataset->GetLayerCount() > 0) return dataset;
+  if (fs::path(name).extension() == ".map") return nullptr;  // see `why_unreadable`
   if (failure && GDALIdentifyDriverEx(name.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr) {
     throw InputError(fmt::format("{}: cannot open: {}", name, *failure));
   }

@@ -192,7 +192,9 @@ Places place_raster(const std::string& name, const Frame& frame, const PlaceOpti
 
 Places read_argument(const std::string& argument, const Frame& frame, const PlaceOptions& options) {
   const std::vector<double> numbers = numbers_in(argument);
-  if (!numbers.empty() && !std::filesystem::exists(argument)) {
+  const bool is_mistyped = argument.find_first_not_of("0123456789.,; +-()") == std::string::npos;
+  std::error_code unknown;
+  if ((!numbers.empty() || is_mistyped) && !std::filesystem::exists(argument, unknown)) {
     return place_features(typed_feature(numbers, frame, options.as_lines,
                                         fmt::format("{} {}", options.option, argument)),
                           frame, options);

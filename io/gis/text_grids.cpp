@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "io/text/characters.hpp"
 #include "io/text/text_input.hpp"
@@ -50,6 +51,31 @@ bool fits_float(double value) {
   return text::to_number({digits.cbegin(), end}) == value;
 }
 
+/// Tells whether the commas in a file's numbers are surely decimal ones.
+class Commas {
+ public:
+  void see(std::string_view number) {
+    if (number.find(',') == std::string_view::npos) return;
+    if (!text::could_be_grouped(number)) {
+      are_decimal_ = true;
+    } else if (grouped_.empty()) {
+      grouped_ = number;
+    }
+  }
+
+  void check(const text::TextInput& input) const {
+    if (grouped_.empty() || are_decimal_) return;
+    input.fail(input.last_line(),
+               fmt::format("the comma in values such as {} could mark decimals or thousands; use a "
+                           "decimal point, and no thousands marks",
+                           grouped_));
+  }
+
+ private:
+  std::string grouped_;  // a value such as 1,200
+  bool are_decimal_ = false;
+};
+
 class AsciiScanner {
  public:
   AsciiScanner(const std::filesystem::path& path, const Frame& frame)
@@ -61,12 +87,13 @@ class AsciiScanner {
     while (const auto line = input_.next_line(kLongestLine)) {
       const std::size_t before = count_;
       for_each_word(*line, count_ == 0 ? " \t\r:" : " \t\r", [&](std::string_view word) {
-        if (!key_.empty() || (count_ == 0 && is_header_key(word))) return read_header(word);
+        if (!key_.empty() || (count_ == 0 && is_header_key(word))) return read_header(word, *line);
         const double value = read_cell(word);
         if (count_++ < frame_.rows * frame_.columns) take(count_ - 1, value);
       });
       transposed = transposed && (count_ == before || count_ - before == frame_.rows);
     }
+    check_corner();
     if (count_ != frame_.rows * frame_.columns) {
       fail(fmt::format("the grid has {}, but its header says {} columns × {} rows{}",
                        text::counted(count_, "value"), frame_.columns, frame_.rows,
@@ -78,12 +105,7 @@ class AsciiScanner {
                       "rows; are they swapped?",
                       frame_.columns, frame_.rows));
     }
-    if (!grouped_.empty() && has_bare_ && !has_decimal_comma_) {
-      fail(
-          fmt::format("the comma in values such as {} could mark decimals or thousands; use a "
-                      "decimal point, and no thousands marks",
-                      grouped_));
-    }
+    commas_.check(input_);
     return survey_;
   }
 
@@ -92,9 +114,21 @@ class AsciiScanner {
     input_.fail(input_.last_line(), message);
   }
 
-  void read_header(std::string_view word) {
+  /// GDAL puts the grid at 0,0 unless both keys are of one kind.
+  void check_corner() const {
+    if (keys_.contains("xllcorner") == keys_.contains("yllcorner") &&
+        keys_.contains("xllcenter") == keys_.contains("yllcenter"))
+      return;
+    input_.fail(1, "the header needs both xllcorner and yllcorner, or xllcenter and yllcenter");
+  }
+
+  void read_header(std::string_view word, std::string_view line) {
     if (key_.empty()) {
       key_ = text::lower_case(word);
+      if (!keys_.insert(key_).second) fail(fmt::format("the header has {} twice", key_));
+      // GDAL would pass over the line, and take the nodata value for a height.
+      if (keys_.contains("ncols") && (key_ == "null" || line.find(':') != std::string_view::npos))
+        fail(R"(below ncols, a line of the header has no colon, and nodata is "NODATA_value")");
       if (key_ == "north" && nodata_word_.empty()) nodata_word_ = "*";  // GRASS's default
       return;
     }
@@ -104,7 +138,10 @@ class AsciiScanner {
       survey_.has_words = !survey_.numeric_nodata;
     } else if (key_ != "type" && !with_either_mark(word)) {
       fail(fmt::format("expected a number for {}, but found {}", key_, text::describe_text(word)));
+    } else if (key_ == "cellsize" && with_either_mark(word) < 0.0) {
+      fail("the cellsize is negative");
     }
+    if (with_either_mark(word)) commas_.see(word);
     key_.clear();
   }
 
@@ -117,14 +154,7 @@ class AsciiScanner {
     }
     survey_.has_words = survey_.has_words || !number;
     if (word == nodata_word_) return number.value_or(NAN);
-    const std::size_t comma = word.find(',');
-    if (comma == std::string_view::npos) {
-      has_bare_ = true;
-    } else if (word.size() - comma != 4 || std::abs(*number) < 1) {
-      has_decimal_comma_ = true;
-    } else if (grouped_.empty()) {
-      grouped_ = word;
-    }
+    commas_.see(word);
     return *number;
   }
 
@@ -134,10 +164,17 @@ class AsciiScanner {
   std::size_t count_ = 0;
   std::string key_;  // of the header, while its value is awaited
   std::string nodata_word_;
-  std::string grouped_;  // a value such as 1,200
-  bool has_bare_ = false;
-  bool has_decimal_comma_ = false;
+  std::set<std::string> keys_;
+  Commas commas_;
 };
+
+/// Commas part the fields of a line of XYZ, unless something else does or a point is in it.
+std::string_view xyz_separators(std::string_view line) {
+  const bool parted = line.find_first_of(" \t;") != std::string_view::npos;
+  const bool has_decimal_commas = parted && line.find_first_of('.') == std::string_view::npos &&
+                                  line.find(", ") == std::string_view::npos;
+  return has_decimal_commas ? " \t;" : " \t;,";
+}
 
 }  // namespace
 
@@ -161,24 +198,40 @@ AsciiSurvey survey_ascii_grid(const std::filesystem::path& path, const Frame& fr
 void check_xyz(const std::filesystem::path& path, std::size_t least_points) {
   text::TextInput input(path);
   std::size_t points = 0;
+  std::size_t named = 0;  // the most words in a line of the header
+  std::size_t width = 0;
+  Commas commas;
   while (const auto line = input.next_line(kLongestLine)) {
     std::size_t words = 0;
     std::size_t numbers = 0;
-    for_each_word(*line, " \t,;", [&](std::string_view word) {
+    for_each_word(*line, xyz_separators(*line), [&](std::string_view word) {
       ++words;
-      numbers += std::isfinite(text::to_number(word).value_or(NAN)) ? 1 : 0;
+      if (!std::isfinite(with_either_mark(word).value_or(NAN))) return;
+      ++numbers;
+      commas.see(word);
     });
-    if (points == 0 && numbers == 0) continue;  // the header
-    if (numbers < 3 || numbers < words) {
-      input.fail(
-          input.last_line(),
-          fmt::format(
-              "expected the numbers x, y and z, but found {}; a missing z needs a number too, "
-              "for --nodata",
-              text::describe_text(*line)));
+    if (words == 0) continue;
+    if (points == 0 && numbers == 0) {
+      named = std::max(
+          named,
+          words + (xyz_separators(*line).ends_with(',') ? 0 : std::ranges::count(*line, ',')));
+      continue;
     }
-    ++points;
+    if (numbers < 3 || numbers < words) {
+      input.fail(input.last_line(),
+                 fmt::format("expected the numbers x, y and z, but found {}; a missing z needs a "
+                             "number too, for --nodata",
+                             text::describe_text(*line)));
+    }
+    if (points++ == 0) width = named >= 3 ? std::min(named, words) : words;
+    if (words != width) {
+      input.fail(input.last_line(),
+                 fmt::format("the line has {} numbers, where {} are expected; if commas part them, "
+                             "use decimal points and no thousands marks",
+                             words, width));
+    }
   }
+  commas.check(input);
   if (points >= least_points) return;
   input.fail(input.last_line(),
              fmt::format(

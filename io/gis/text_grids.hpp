@@ -15,6 +15,9 @@ inline bool is_ascii_grid(std::string_view format) {
   return format == "AAIGrid" || format == "GRASSASCIIGrid";
 }
 
+/// Before a file's name, makes GDAL start past its byte-order mark.
+inline constexpr std::string_view kPastMark = "/vsisubfile/3,";
+
 struct AsciiSurvey {
   /// The narrowest of int32, float32 and float64 that keeps every digit that the grid was written
   /// with.
@@ -30,7 +33,8 @@ AsciiSurvey survey_ascii_grid(const std::filesystem::path& path, const Frame& fr
 void read_ascii_grid(const std::filesystem::path& path, const Frame& frame,
                      const std::function<void(std::size_t, double)>& take);
 
-/// Throws `InputError` if a line is not all numbers, or there are fewer lines than `least_points`.
+/// Throws `InputError` if a line is not all unambiguous numbers, as many as on the others, or
+/// there are fewer lines than `least_points`.
 void check_xyz(const std::filesystem::path& path, std::size_t least_points);
 
 }  // namespace mulbul::gis

@@ -97,6 +97,13 @@ std::optional<double> to_number(std::string_view text) {
   return number;
 }
 
+bool could_be_grouped(std::string_view number) {
+  if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
+  const std::size_t mark = number.find_first_of(".,");
+  return mark >= 1 && mark <= 3 && number.size() == mark + 4 && number[0] != '0' &&
+         std::ranges::all_of(number.substr(mark + 1), is_digit);
+}
+
 std::string listed(const std::vector<std::string>& items) {
   constexpr std::size_t kMostListed = 10;
   std::string list;

@@ -28,6 +28,9 @@ std::string lower_case(std::string_view text);
 /// The number that all of `text` spells, with a decimal point. "nan" and "inf" are numbers here.
 std::optional<double> to_number(std::string_view text);
 
+/// Whether the mark in a number such as "1,234" or "-12.500" could as well part thousands.
+bool could_be_grouped(std::string_view number);
+
 /// The rest of `text` from its first byte that is not UTF-8; empty if there is none.
 std::string_view find_not_utf8(std::string_view text);
 /// The same, stopping also at control characters and invisible ones.

@@ -17,6 +17,8 @@ std::pair<std::size_t, std::size_t> read_moving_ai_header(TextInput& input) {
   while (const auto line = input.next_line(Plan::kMaxSide)) {
     const std::string_view word = line->substr(0, line->find_first_of(" \t"));
     const std::string key = lower_case(word);
+    if (const std::string_view odd = find_unprintable(*line); !odd.empty())
+      input.fail(input.last_line(), fmt::format("found {}", describe_character(odd)));
     if (key == "type") continue;
     if (key == "map" && rows > 0 && columns > 0) {
       check_plan_size(input, input.last_line(), rows, columns);

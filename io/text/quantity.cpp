@@ -41,6 +41,7 @@ constexpr std::array kMemory{
     Unit{0x1p20, "|mib|m|"}, Unit{0x1p30, "|gib|g|"}, Unit{0x1p40, "|tib|t|"}};
 
 std::optional<double> look_up(std::string_view name, std::span<const Unit> units) {
+  if (name.find('|') != std::string_view::npos) return std::nullopt;
   for (const Unit& unit : units) {
     const auto has = [&](std::string_view word) {
       return unit.names.find(fmt::format("|{}|", word)) != std::string_view::npos;
@@ -100,7 +101,8 @@ double parse_quantity(std::string_view text, Dimension dimension, std::string_vi
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   const std::string_view unit = trim({end, text.end()});
-  if (error != std::errc{} || !std::isfinite(number) || number < 0 || unit.starts_with(',')) {
+  if (error != std::errc{} || !std::isfinite(number) || std::signbit(number) ||
+      unit.starts_with(',')) {
     throw InputError(
         fmt::format("{}: expected a number of 0 or more, with a decimal point if any, and "
                     "its unit ({}), but found {}",

@@ -119,11 +119,11 @@ double Decimals::parse(std::string_view field, std::string_view where, std::stri
 
   const std::size_t mark = pointed.find('.');
   if (mark == std::string::npos) return *number;
-  if (field[mark] == ',' && separator_ == ',' && field.size() - mark == 4 && mark <= 4 &&
-      std::abs(*number) >= 1) {
+  if (field[mark] == ',' && separator_ == ',' && could_be_grouped(field)) {
     throw refuse(", whose comma could mark decimals or thousands; use a decimal point");
   }
   if (first_.empty()) first_ = field;
+  is_mark_sure_ |= !could_be_grouped(field);
   if (first_.find(field[mark]) == std::string::npos) {
     throw refuse(fmt::format(
         ", but the file also has {}; use one decimal mark, and none for thousands", first_));
@@ -134,12 +134,12 @@ double Decimals::parse(std::string_view field, std::string_view where, std::stri
 double Decimals::parse_amount(std::string_view field, std::string_view where,
                               std::string_view column) {
   const double amount = parse(field, where, column);
-  if (separator_ != ';' || amount < 1 || amount >= 1000 || field.size() < 5 ||
-      field[field.size() - 4] != '.')
-    return amount;
+  if (!could_be_grouped(field)) return amount;
+  const bool has_comma = field.find(',') != std::string_view::npos;
+  if (has_comma ? is_mark_sure_ : separator_ != ';') return amount;
   throw InputError(fmt::format(
-      "{}: column \"{}\" has {}, whose point could mark decimals or thousands; write it without",
-      where, column, describe_text(field)));
+      "{}: column \"{}\" has {}, whose {} could mark decimals or thousands; write it without",
+      where, column, describe_text(field), has_comma ? "comma" : "point"));
 }
 
 Table read_table(const std::filesystem::path& path,

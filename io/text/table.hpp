@@ -31,12 +31,14 @@ class Decimals {
   /// "1,234" could hold either kind of mark, and is refused.
   double parse(std::string_view field, std::string_view where, std::string_view column);
   /// The same for an amount, which unlike a coordinate may well be written in thousands: so
-  /// "1.234" is refused too, in the files of countries that part fields with semicolons.
+  /// "1.234" is refused too, in the files of countries that part fields with semicolons, and
+  /// "1,234" in any file whose numbers so far leave the comma in doubt.
   double parse_amount(std::string_view field, std::string_view where, std::string_view column);
 
  private:
   char separator_;
   std::string first_;  // the first number that had a mark
+  bool is_mark_sure_ = false;
 };
 
 struct Table {

@@ -123,6 +123,7 @@ def test_hgt():
         ASCII.replace("\n", "\r\n"),
         "\ufeff" + ASCII,
         ASCII.replace("2.5", "2,5"),
+        ASCII.replace("2.5", "2,500").replace("llcorner 0", "llcorner 0,000"),
         ASCII.upper().replace(" ", "\t"),
         ASCII.replace("\n6 6 6\n6 2.5", "\n6 6\n6 6\n\n2.5").rstrip(),
     ],
@@ -130,6 +131,29 @@ def test_hgt():
 def test_ascii_grids_as_saved(text):
     Path("a.asc").write_bytes(text.encode())
     assert summary("fill", "a.asc", "out.tif")["volume_m3"] == 14
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("x,y,z\n", "{},{},{}\n"),
+        ("X;Y;Z\r\n", "{};{};{}\r\n"),
+        ("\ufeff", "{} {} {}\n\n"),
+        ("", "{}, {}, {}\n"),
+        ("x,y,z\n,,\n", "{},{},{}\n"),
+        ("x,y,z\n", "{}\t{}\t{}\n"),
+    ],
+)
+def test_xyz_as_saved(header, line):
+    height = "2,5" if ";" in line else "2.5"
+    points = [line.format(x, y, height if x == y == 1 else 6) for y in range(3) for x in range(3)]
+    Path("a.xyz").write_bytes((header + "".join(points)).encode())
+    assert summary("fill", "a.xyz", "out.tif")["volume_m3"] == 3.5
+
+
+def test_utf_16_is_named():
+    Path("a.asc").write_text(ASCII, encoding="utf-16")
+    assert "save it as UTF-8" in refusal("fill", "a.asc", "out.tif")
 
 
 def test_an_ascii_grid_loses_no_digit():
@@ -148,6 +172,19 @@ def test_an_ascii_grid_loses_no_digit():
         ("a.xyz", "0 0 5\n1 0 5\n0 1 5\n1 1 nan\n", "a.xyz:4"),
         ("a.asc", ASCII.replace("6", "1,200").replace("2.5", "999"), "thousands"),
         ("a.asc", ASCII.replace("ncols 3", "ncols 4") + "6 6 6\n", "swapped"),
+        ("a.asc", ASCII.replace("6", "1,200").replace("2.5", "1,100"), "thousands"),
+        ("a.asc", ASCII.replace("xllcorner 0", "xllcorner 300,000"), "thousands"),
+        ("a.asc", ASCII.replace("xllcorner 0\n", ""), "both xllcorner and yllcorner"),
+        ("a.asc", ASCII.replace("xllcorner", "xllcenter"), "both xllcorner and yllcorner"),
+        ("a.asc", ASCII.replace("cellsize 2", "cellsize 2\ncellsize 3"), "cellsize twice"),
+        ("a.asc", ASCII.replace("cellsize 2", "cellsize -2"), "negative"),
+        ("a.asc", ASCII.replace("_value", "_value:"), "no colon"),
+        ("a.asc", "A title\n" + ASCII, "no title"),
+        ("a.xyz", "A title\n# 높이\n0 0 5\n1 0 5\n0 1 5\n1 1 5\n", "no title"),
+        ("a.xyz", "\ufeff0 0 5\n1 0 5\n0 1 5\n1 1 1-2\n", "a.xyz:4"),
+        ("a.xyz", "x,y,z\n0,0,5,5\n1,0,5,5\n0,1,5,5\n1,1,5,5\n", "decimal points"),
+        ("a.xyz", "0,0,5\n1,0,5,5\n0,1,5\n1,1,5\n", "a.xyz:2"),
+        ("a.xyz", "0 0 1,200\n1 0 999\n0 1 999\n1 1 999\n", "thousands"),
         ("a.tif", "", "empty"),
         ("a.tif", "Some words.", "no raster format"),
     ],

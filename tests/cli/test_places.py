@@ -1,0 +1,58 @@
+"""Places and text maps, as people type and save them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from maps import read_table, summary, write
+from program import refusal
+
+MAP = "type octile\nheight 1\nwidth 2\nmap\n..\n"
+
+
+def with_people(text):
+    Path("people.csv").write_text(text)
+    ground = write("ground.tif", np.ones((3, 3), np.uint8), transform=(0, 1, 0, 3, 0, -1))
+    return "escape", ground, "out", "--no-report", "--people", "people.csv", "--weight", "n"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x\ty\tn\n1\t1\t1,200\n", "comma could mark decimals or thousands"),
+        ("x;y;n\n1;1;1,200\n", "comma could mark decimals or thousands"),
+        ("WKT;n\nPOINT (1 1) POINT (2 2);1\n", "people.csv:2: expected one shape in WKT"),
+        ("WKT;n\nPOINT (1,5 1,5);1\n", "people.csv:2: expected one shape in WKT"),
+    ],
+)
+def test_a_table_that_could_be_misread_is_refused(text, cause):
+    assert cause in refusal(*with_people(text))
+
+
+def test_a_comma_is_decimal_where_other_numbers_show_it():
+    summary(*with_people("x;y;n\n1,5;1,5;1,200\n"))
+    assert read_table("out/people.csv")[0]["outcome"] == "safe"
+
+
+@pytest.mark.parametrize("typed", ["1;0", "1 0", "(1,0)", "1,5;0,5"])
+def test_a_mistyped_point_is_not_taken_for_a_file(typed):
+    Path("a.map").write_text(MAP)
+    assert "expected X,Y" in refusal("spread", "a.map", "out.tif", "--from", typed)
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (MAP.replace("\n", "\r").encode(), "carriage return"),
+        (MAP.encode("utf-16"), "save it as UTF-8"),
+        (b"The title of this map\n" + MAP.encode(), "no title"),
+    ],
+)
+def test_a_map_saved_wrongly_names_the_cause(saved, cause):
+    Path("a.map").write_bytes(saved)
+    assert cause in refusal("spread", "a.map", "out.tif", "--from", "0,0")
+
+
+@pytest.mark.parametrize("size", ["1m|metre", "-0m"])
+def test_what_is_no_quantity_is_refused(size):
+    assert "--rain" in refusal("flood", "dem.tif", "out", f"--rain={size}")
