@@ -168,12 +168,12 @@ class AsciiScanner {
   Commas commas_;
 };
 
-/// Commas part the fields of a line of XYZ, unless something else does or a point is in it.
-std::string_view xyz_separators(std::string_view line) {
+/// The decimal mark that GDAL takes for a whole XYZ file from its first line with a point or a
+/// comma; 0 if this has neither.
+char xyz_mark(std::string_view line) {
+  if (line.find_first_of(".,") == std::string_view::npos) return 0;
   const bool parted = line.find_first_of(" \t;") != std::string_view::npos;
-  const bool has_decimal_commas = parted && line.find_first_of('.') == std::string_view::npos &&
-                                  line.find(", ") == std::string_view::npos;
-  return has_decimal_commas ? " \t;" : " \t;,";
+  return parted && line.find('.') == std::string_view::npos ? ',' : '.';
 }
 
 }  // namespace
@@ -200,22 +200,32 @@ void check_xyz(const std::filesystem::path& path, std::size_t least_points) {
   std::size_t points = 0;
   std::size_t named = 0;  // the most words in a line of the header
   std::size_t width = 0;
+  char mark = 0;
   Commas commas;
   while (const auto line = input.next_line(kLongestLine)) {
     std::size_t words = 0;
     std::size_t numbers = 0;
-    for_each_word(*line, xyz_separators(*line), [&](std::string_view word) {
+    const auto count = [&](std::string_view word) {
       ++words;
       if (!std::isfinite(with_either_mark(word).value_or(NAN))) return;
       ++numbers;
       commas.see(word);
-    });
+    };
+    for_each_word(*line, " \t;,", count);
     if (words == 0) continue;
     if (points == 0 && numbers == 0) {
-      named = std::max(
-          named,
-          words + (xyz_separators(*line).ends_with(',') ? 0 : std::ranges::count(*line, ',')));
+      named = std::max(named, words);
       continue;
+    }
+    if (mark == 0) mark = xyz_mark(*line);
+    if (mark == ',') {
+      words = numbers = 0;
+      for_each_word(*line, " \t;", count);
+    }
+    if (mark == ',' && line->find('.') != std::string_view::npos) {
+      input.fail(input.last_line(),
+                 "this line has a decimal point, but the commas above it read as decimal marks; "
+                 "use one decimal mark, and no space after a comma that parts numbers");
     }
     if (numbers < 3 || numbers < words) {
       input.fail(input.last_line(),

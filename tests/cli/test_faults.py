@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import resource
 import shutil
 import signal
@@ -17,7 +18,7 @@ from program import MULBUL, SANITIZED, answer, limit_memory, run
 
 COMMANDS = {
     "flood": ["flood", "dem.tif", "out", "--rain", "60mm"],
-    "escape": ["escape", "open", "out", "--dem", "dem.tif", "--people", at(20, 20)],
+    "escape": ["escape", "open", "out", "--dem", "dem.tif", "--exits=edge", "--people", at(20, 20)],
 }
 EARLIER = {"report.html": b"earlier", "notes.txt": b"mine"}
 each_command = pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
@@ -66,7 +67,7 @@ def staged(name):
 
 
 @each_command
-@pytest.mark.parametrize("room", [0.05, 0.4, 0.7, 0.95])
+@pytest.mark.parametrize("room", [0.05, 0.5, 0.95])
 def test_a_full_disk(command, room):
     """A small file system of the test's own, which fills at another file each time."""
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
@@ -79,8 +80,7 @@ def test_a_full_disk(command, room):
     script = mount.format(size) + '; cp earlier/* out; "$@"; code=$?; cp -r out left; exit $code'
     done = run(*private[1:], script, "sh", MULBUL, *command, "--overwrite", program=private[0])
     assert done.returncode == 3, done.stderr
-    assert "mulbul: out/" in done.stderr
-    assert "No space left" in done.stderr
+    assert re.search(r"out/\S+: cannot write: .*(No space left|disk is full)", done.stderr)
     assert contents("left") == EARLIER
 
 

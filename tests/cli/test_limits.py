@@ -71,11 +71,14 @@ def test_a_puzzle_without_end():
     [
         ("flood large.vrt out", "GiB of memory"),
         ("spread large.vrt out.tif --from 1,1", "GiB of memory"),
-        ("escape large.vrt out", "GiB of memory"),
+        ("escape large.vrt out --exits edge", "GiB of memory"),
         ("fill large.vrt out.tif --slope 0.001", "--slope"),
         ("fill large.vrt out.tif --memory 100MiB", "--memory"),
         ("fill small.vrt out.tif --outlets huge.vrt", "GiB of memory"),
-        ("escape small.vrt out --hazard huge.vrt --hazard-unit s", "GiB of memory"),
+        (
+            "escape open out --exits edge --dem small.vrt --hazard huge.vrt --hazard-unit s",
+            "GiB of memory",
+        ),
         ("spread road.csv out.tif --from 0,0 --cell-size 1mm", "GiB of memory"),
         ("spread large.map out.tif --from 1,1", "1000000000 cells"),
         ("fill small.vrt out.tif --outlets endless.csv", "limit of 16777216 bytes"),

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from maps import read_table, summary, write
-from program import refusal
+from maps import write
+from program import answer, refusal
 
 MAP = "type octile\nheight 1\nwidth 2\nmap\n..\n"
 
@@ -13,7 +13,7 @@ MAP = "type octile\nheight 1\nwidth 2\nmap\n..\n"
 def with_people(text):
     Path("people.csv").write_text(text)
     ground = write("ground.tif", np.ones((3, 3), np.uint8), transform=(0, 1, 0, 3, 0, -1))
-    return "escape", ground, "out", "--no-report", "--people", "people.csv", "--weight", "n"
+    return "escape", ground, "out", "--exits=edge", "--people=people.csv", "--weight=n"
 
 
 @pytest.mark.parametrize(
@@ -30,8 +30,7 @@ def test_a_table_that_could_be_misread_is_refused(text, cause):
 
 
 def test_a_comma_is_decimal_where_other_numbers_show_it():
-    summary(*with_people("x;y;n\n1,5;1,5;1,200\n"))
-    assert read_table("out/people.csv")[0]["outcome"] == "safe"
+    assert "1.2 people" in answer(*with_people("x;y;n\n1,5;1,5;1,200\n"))
 
 
 @pytest.mark.parametrize("typed", ["1;0", "1 0", "(1,0)", "1,5;0,5"])

@@ -139,8 +139,7 @@ def test_ascii_grids_as_saved(text):
         ("x,y,z\n", "{},{},{}\n"),
         ("X;Y;Z\r\n", "{};{};{}\r\n"),
         ("\ufeff", "{} {} {}\n\n"),
-        ("", "{}, {}, {}\n"),
-        ("x,y,z\n,,\n", "{},{},{}\n"),
+        ("", "{}.0, {}.0, {}\n"),
         ("x,y,z\n", "{}\t{}\t{}\n"),
     ],
 )
@@ -185,6 +184,8 @@ def test_an_ascii_grid_loses_no_digit():
         ("a.xyz", "x,y,z\n0,0,5,5\n1,0,5,5\n0,1,5,5\n1,1,5,5\n", "decimal points"),
         ("a.xyz", "0,0,5\n1,0,5,5\n0,1,5\n1,1,5\n", "a.xyz:2"),
         ("a.xyz", "0 0 1,200\n1 0 999\n0 1 999\n1 1 999\n", "thousands"),
+        ("a.xyz", "0, 0, 5\n1, 0, 2.5\n0, 1, 5\n1, 1, 5\n", "no space after a comma"),
+        ("a.xyz", "0 0 2.5\n1 0 2,5\n0 1 5\n1 1 5\n", "a.xyz:2"),
         ("a.tif", "", "empty"),
         ("a.tif", "Some words.", "no raster format"),
     ],

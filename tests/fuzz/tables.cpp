@@ -15,7 +15,8 @@ text::Table read(std::string_view text) {
 }
 
 void check_round_trip(const text::Table& table) {
-  std::string written = text::csv_line(table.header);
+  // With a byte-order mark, lest a first field that starts with U+FEFF be taken for one.
+  std::string written = "\xEF\xBB\xBF" + text::csv_line(table.header);
   for (const auto& row : table.rows) written += text::csv_line(row.fields);
   const text::Table again = accepted([&] { return read(written); });
   const auto is_same = [](const std::string& before, const std::string& after) {
