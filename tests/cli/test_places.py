@@ -55,3 +55,19 @@ def test_a_map_saved_wrongly_names_the_cause(saved, cause):
 @pytest.mark.parametrize("size", ["1m|metre", "-0m"])
 def test_what_is_no_quantity_is_refused(size):
     assert "--rain" in refusal("flood", "dem.tif", "out", f"--rain={size}")
+
+
+def test_each_kind_of_shape_is_read_to_its_end():
+    ring = "((0 0,1 0,1 1,0 0))"
+    shapes = [
+        "point z (1 1 5)",
+        "MULTIPOINT (1 1,2 2)",
+        "MULTIPOINT ((1 1),(2 2))",
+        "MULTILINESTRING ((0 0,1 1))",
+        f"POLYGON {ring}",
+        f"MULTIPOLYGON ({ring},{ring})",
+        f"GEOMETRYCOLLECTION (POINT (1 1),POLYGON {ring})",
+        "CIRCULARSTRING (0 0,1 1,2 0)",
+    ]
+    table = "WKT;n\n" + "".join(f"{shape};1\n" for shape in shapes)
+    assert "8 people" in answer(*with_people(table))
