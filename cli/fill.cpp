@@ -1,6 +1,6 @@
 #include "mulbul/fill.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "mulbul/fire.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/info.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>

@@ -1,6 +1,6 @@
 #include "cli/fire_gif.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

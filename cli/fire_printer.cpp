@@ -1,6 +1,6 @@
 #include "cli/fire_printer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/console.hpp"
 #include "io/draw/terminal.hpp"

@@ -1,6 +1,6 @@
 #include "cli/maps/progress_bar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "cli/maps/terrain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "io/draw/fire_film.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

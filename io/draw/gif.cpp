@@ -1,6 +1,6 @@
 #include "io/draw/gif.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gif_lib.h>
 
 #include <algorithm>

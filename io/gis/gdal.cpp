@@ -1,7 +1,7 @@
 #include "io/gis/gdal.hpp"
 
 #include <cpl_http.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "io/gis/open.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <set>

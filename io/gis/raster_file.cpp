@@ -1,6 +1,6 @@
 #include "io/gis/raster_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

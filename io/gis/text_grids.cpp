@@ -1,6 +1,6 @@
 #include "io/gis/text_grids.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

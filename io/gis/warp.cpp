@@ -2,7 +2,7 @@
 // edges and judges overlap by two corners, and a hazard must never come out later than it is.
 #include "io/gis/warp.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

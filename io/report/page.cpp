@@ -1,6 +1,6 @@
 #include "io/report/page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "io/text/floor_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "io/text/number_scanner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "io/text/plan_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "io/text/speed_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

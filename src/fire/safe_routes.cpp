@@ -1,7 +1,7 @@
 // Most people's shortest way is safe, and is read off the walking time. The rest need a search,
 // which that field guides badly: it points to an exit that will be gone. So they are put in groups,
 // and each group gets a guide of its own, over only the ground that one of them can reach in time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "src/fire/walker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mulbul/error.hpp"
 #include "src/sweep/copy.hpp"

@@ -1,6 +1,6 @@
 #include "mulbul/cell_sizes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

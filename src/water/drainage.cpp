@@ -1,6 +1,6 @@
 #include "src/water/drainage.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mulbul/error.hpp"
 #include "src/grid/regions.hpp"

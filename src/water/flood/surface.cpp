@@ -1,6 +1,6 @@
 #include "src/water/flood/surface.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <optional>
