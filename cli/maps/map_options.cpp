@@ -1,6 +1,7 @@
 #include "cli/maps/map_options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

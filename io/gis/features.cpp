@@ -1,6 +1,7 @@
 #include "io/gis/features.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <ogrsf_frmts.h>
 
 #include <cmath>
