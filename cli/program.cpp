@@ -4,6 +4,7 @@
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <memory>
 #include <new>
 #include <sstream>
 
@@ -26,6 +27,16 @@ constexpr const char* kExamples = R"(Examples:
   mulbul escape open out --hazard arrival.tif --exits unreached --delay 10min
 
 Run "mulbul COMMAND --help" for a command's inputs and options.)";
+
+/// From 2.5, CLI11 reflows a footer as prose, which breaks the examples.
+class VerbatimFooter : public CLI::Formatter {
+ public:
+  std::string make_footer(const CLI::App*) const override { return {}; }
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    return Formatter::make_help(app, std::move(name), mode) + Formatter::make_footer(app);
+  }
+};
 
 int parse_and_run(CLI::App& app, int argc, char** argv) {
   try {
@@ -53,6 +64,7 @@ int parse_and_run(CLI::App& app, int argc, char** argv) {
 int run_program(int argc, char** argv, const std::function<void(CLI::App&)>& add_commands) {
   try {
     CLI::App app("Where rain stands, and who gets out before fire or flood arrives.", "mulbul");
+    app.formatter(std::make_shared<VerbatimFooter>());
     app.set_version_flag("--version", "mulbul " MULBUL_VERSION);
     app.require_subcommand(0, 1);
     app.footer(kExamples);
