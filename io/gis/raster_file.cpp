@@ -42,6 +42,10 @@ std::string list_bands(GDALDataset& dataset) {
 std::optional<CellType> type_of(GDALRasterBand& band) {
   const char* const flag = band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
   if (flag != nullptr && std::string_view(flag) == "SIGNEDBYTE") return CellType::int8;
+#if GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 11, 0)
+  // Earlier versions give such cells as Float32 themselves.
+  if (band.GetRasterDataType() == GDT_Float16) return CellType::float32;
+#endif
   const auto found =
       std::find(kStoredTypes.rbegin(), kStoredTypes.rend(), band.GetRasterDataType());
   if (found == kStoredTypes.rend()) return std::nullopt;
