@@ -43,7 +43,8 @@ add_library(mulbul STATIC
   water/rain_depths.cpp)
 add_library(mulbul::mulbul ALIAS mulbul)
 target_compile_features(mulbul PUBLIC cxx_std_20)
-target_include_directories(mulbul PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(mulbul
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR})
 # The sweeps hold a row as an array of vectors, which vectors of no fixed size cannot be.
 target_compile_definitions(mulbul PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
