@@ -98,7 +98,7 @@ void VectorWriter::add_outlines(GridView<const std::int32_t> ids,
   band.SetNoDataValue(0);
   OGRLayer& parts = *traced->CreateLayer("parts");
   OGRFieldDefn field("id", OFTInteger);
-  parts.CreateField(&field);
+  check_written(path_, parts.CreateField(&field) == OGRERR_NONE);
   // Tracing by eight neighbours gives rings that touch themselves, so parts by four are gathered.
   check_written(path_, GDALPolygonize(&band, band.GetMaskBand(), &parts, 0, nullptr, nullptr,
                                       nullptr) == CE_None);
