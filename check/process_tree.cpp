@@ -1,6 +1,6 @@
 #include "check/process_tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>

@@ -1,7 +1,8 @@
 #include "check/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdlib>
 #include <exception>

@@ -1,6 +1,6 @@
 #include "cli/check_printer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "mulbul/flood.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -174,6 +174,12 @@ void run(const Arguments& arguments) {
       folder, {"depth.tif", "depth.png", "onset.tif", "arrival.tif", "catchments.tif", "ponds.csv",
                "ponds.gpkg", "buildings.csv", "report.html"});
   TerrainFile file(arguments.terrain, job);
+  const gis::Frame& frame = file.dem().frame();
+  if (frame.rows * frame.columns > Flood::kMaxCells) {
+    throw InputError(fmt::format(
+        "{}: it has {} × {} cells, and flood takes under 2^31; use a smaller area or larger cells",
+        file.dem().name(), frame.columns, frame.rows));
+  }
   Terrain terrain = file.read(kCellBytes + 2 * static_cast<double>(file.dem().cell_bytes()));
   Buildings buildings(arguments.town.buildings, terrain.frame, job);
   job.outputs().check_folder();

@@ -1,8 +1,8 @@
 #include "cli/options.hpp"
 
-#include <CLI/App.hpp>
+#include <fmt/format.h>
 
-#include <fmt/core.h>
+#include <CLI/App.hpp>
 
 #include "cli/console.hpp"
 

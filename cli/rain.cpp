@@ -1,6 +1,6 @@
 #include "mulbul/rain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <string>

@@ -71,10 +71,12 @@ RC_GTEST_PROP(Flood, EveryDropIsAccountedFor, ()) {
   const Flood flood(random.heights.view(), random.options);
   const Grid<float> depths = flood.depth(random.rain);
   const Grid<std::int32_t> ponds = flood.catchments();
+  const Grid<std::int32_t> covers = flood.pond_cells();
   const WaterBalance balance = flood.balance(random.rain);
   double fallen = 0;
   std::vector<double> standing(flood.ponds().size() + 1);
   for (const Cell cell : twin::all_cells(depths)) {
+    RC_ASSERT(flood.pond_at(cell) == covers[cell]);
     if (ponds[cell] < 0) continue;
     fallen += random.rain * random.options.sizes.area(cell.row);
     standing[ponds[cell]] += depths[cell] * random.options.sizes.area(cell.row);

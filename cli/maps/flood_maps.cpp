@@ -1,6 +1,6 @@
 #include "cli/maps/flood_maps.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // How a site puts places on its open ground.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

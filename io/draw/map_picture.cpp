@@ -57,13 +57,16 @@ void MapPicture::paint(const std::function<Colour(Cell)>& backdrop,
   const std::size_t samples = std::min(kMostSamples, cells_to_a_pixel());
   const auto cells_under = [&](std::size_t pixels, std::size_t cells) {
     std::vector<std::size_t> under(pixels * samples);
-    for (std::size_t i = 0; i < under.size(); ++i) under[i] = (2 * i + 1) * cells / (2 * under.size());
+    for (std::size_t i = 0; i < under.size(); ++i)
+      under[i] = (2 * i + 1) * cells / (2 * under.size());
     return under;
   };
   const std::vector<std::size_t> rows = cells_under(size_.y, shape_.rows);
   const std::vector<std::size_t> columns = cells_under(size_.x, shape_.columns);
   const float share = 1 / static_cast<float>(samples * samples);
-  const auto mean = [&](int sum) { return static_cast<std::uint8_t>(static_cast<float>(2 * sum + 1) * share / 2); };
+  const auto mean = [&](int sum) {
+    return static_cast<std::uint8_t>(static_cast<float>(2 * sum + 1) * share / 2);
+  };
   for (int y = 0; y < size_.y; ++y) {
     const std::span down(&rows[y * samples], samples);
     for (int x = 0; x < size_.x; ++x) {

@@ -1,7 +1,7 @@
 #include "io/gis/gdal.hpp"
 
 #include <cpl_http.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <mutex>
@@ -49,7 +49,7 @@ void configure() {
         "OGCAPI",     "CSW",           "STACIT",     "STACTA",   "EEDA",          "EEDAI",
         "DAAS",       "NGW",           "PLMOSAIC",   "PLSCENES", "Elasticsearch", "Carto",
         "AmigoCloud", "PostGISRaster", "PostgreSQL", "MySQL",    "MSSQLSpatial",  "ODBC",
-        "OGR_OGDI",   "OGR_VRT"}) {
+        "OGR_OGDI",   "OGR_VRT",       "ADBC",       "AIVector", "GDALG"}) {
     if (GDALDriverH driver = GDALGetDriverByName(name)) {
       GDALDeregisterDriver(driver);
       GDALDestroyDriver(driver);

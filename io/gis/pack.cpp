@@ -13,7 +13,8 @@ std::string pack(std::string_view bytes) {
   using Buffer = std::unique_ptr<void, decltype(&VSIFree)>;
   const Buffer packed(CPLZLibDeflate(bytes.data(), bytes.size(), -1, nullptr, 0, &size), VSIFree);
   if (!packed) throw std::bad_alloc();
-  const Buffer text(CPLBase64Encode(static_cast<int>(size), static_cast<const GByte*>(packed.get())), VSIFree);
+  const Buffer text(
+      CPLBase64Encode(static_cast<int>(size), static_cast<const GByte*>(packed.get())), VSIFree);
   return static_cast<const char*>(text.get());
 }
 

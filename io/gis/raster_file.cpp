@@ -1,6 +1,6 @@
 #include "io/gis/raster_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -42,6 +42,10 @@ std::string list_bands(GDALDataset& dataset) {
 std::optional<CellType> type_of(GDALRasterBand& band) {
   const char* const flag = band.GetMetadataItem("PIXELTYPE", "IMAGE_STRUCTURE");
   if (flag != nullptr && std::string_view(flag) == "SIGNEDBYTE") return CellType::int8;
+#if GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 11, 0)
+  // Earlier versions give such cells as Float32 themselves.
+  if (band.GetRasterDataType() == GDT_Float16) return CellType::float32;
+#endif
   const auto found =
       std::find(kStoredTypes.rbegin(), kStoredTypes.rend(), band.GetRasterDataType());
   if (found == kStoredTypes.rend()) return std::nullopt;
@@ -136,7 +140,7 @@ void RasterFile::describe() {
                     name_));
   }
   frame_.crs = wkt_of(dataset_->GetSpatialRef());
-  if (std::string_view(dataset_->GetDescription()).starts_with("/vsisubfile/"))
+  if (std::string_view(dataset_->GetDescription()).starts_with(kPastMark))
     frame_.crs = crs_beside(name_);
 
   const std::optional<CellType> type = type_of(*source_);

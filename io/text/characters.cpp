@@ -1,10 +1,11 @@
 #include "io/text/characters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
 
 namespace mulbul::text {
 namespace {

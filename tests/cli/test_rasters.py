@@ -269,7 +269,7 @@ def test_too_large_for_memory_is_refused_with_the_size():
         '<VRTRasterBand dataType="Float32" band="1"/></VRTDataset>'
     )
     assert "even block by block" in refusal("fill", "a.vrt", "out.tif")
-    assert re.search(r"need \d+\.\d GiB", refusal("flood", "a.vrt", "out"))
+    assert re.search(r"need \d+\.\d GiB", refusal("spread", "a.vrt", "out.tif", "--from", "1,1"))
     if limit := limit_memory(2 << 30):
         Path("a.vrt").write_text(Path("a.vrt").read_text().replace("2000000", "20000"))
         message = refusal("fill", "a.vrt", "out.tif", "--holes", "hold", preexec_fn=limit)
