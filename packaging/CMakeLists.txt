@@ -8,7 +8,7 @@ install(TARGETS mulbul mulbul_text EXPORT mulbul-targets COMPONENT library
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/mulbul TYPE INCLUDE COMPONENT library)
 install(EXPORT mulbul-targets NAMESPACE mulbul:: DESTINATION ${package_folder} COMPONENT library)
-write_basic_package_version_file(mulbul-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(mulbul-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES mulbul-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/mulbul-config-version.cmake
   DESTINATION ${package_folder} COMPONENT library)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE RENAME copyright

@@ -49,7 +49,7 @@ void configure() {
         "OGCAPI",     "CSW",           "STACIT",     "STACTA",   "EEDA",          "EEDAI",
         "DAAS",       "NGW",           "PLMOSAIC",   "PLSCENES", "Elasticsearch", "Carto",
         "AmigoCloud", "PostGISRaster", "PostgreSQL", "MySQL",    "MSSQLSpatial",  "ODBC",
-        "OGR_OGDI",   "OGR_VRT",       "ADBC",       "AIVector", "GDALG"}) {
+        "OGR_OGDI",   "OGR_VRT",       "GPSBabel",   "ADBC",     "AIVector",      "GDALG"}) {
     if (GDALDriverH driver = GDALGetDriverByName(name)) {
       GDALDeregisterDriver(driver);
       GDALDestroyDriver(driver);

@@ -69,7 +69,7 @@ def test_a_puzzle_without_end():
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("flood large.vrt out", "GiB of memory"),
+        ("flood large.vrt out", "flood takes under 2^31"),
         ("spread large.vrt out.tif --from 1,1", "GiB of memory"),
         ("escape large.vrt out --exits edge", "GiB of memory"),
         ("fill large.vrt out.tif --slope 0.001", "--slope"),
