@@ -9,6 +9,7 @@ dependencies:
   - fmt
   - giflib
   - libgdal-core
+  - libgdal-netcdf
   - libhwy
   - nlohmann_json
   - tbb-devel
