@@ -22,7 +22,8 @@ int main() {
 
   const mulbul::Flood flood(heights, {.sizes = {2, 2}});
   std::cout << flood.ponds()[0].capacity << '\n';  // 12
-  std::cout << flood.depth(0.06)[pit] << '\n';     // 0.06
+
+  std::cout << flood.depth(0.06)[pit] << '\n';  // 0.06
 
   // A corridor 10 m long, with a slow fire at one end and the exit at the other.
   auto ground = mulbul::Ground::of_speeds(mulbul::Grid<float>(1, 11, 1).view());
@@ -35,6 +36,7 @@ int main() {
   scene.exits.set({0, 10});
   const mulbul::Escape escape = mulbul::escape(scene, {.threads = 2});
   const mulbul::Cell desk{0, 4};
-  std::cout << escape.walk_time[desk] << '\n';         // 3
+  std::cout << escape.walk_time[desk] << '\n';  // 3
+
   std::cout << escape.latest_departure[desk] << '\n';  // 8
 }
