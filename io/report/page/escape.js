@@ -134,7 +134,7 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk })
       pen.dots(dotsOf(true, stop), "#fff", radius);
       pen.dots(dotsOf(false, stop), INK, radius, "#fff");
       pen.diamonds(exits.marks, WAY_OUT, exits.marks.length > 100 ? 4 : 9);
-      facts.exit_labels.forEach((name, i) => pen.label(exits.marks[i], name));
+      for (const [i, name] of facts.exit_labels.entries()) pen.label(exits.marks[i], name);
     },
 
     describe(at, stop) {
