@@ -72,8 +72,8 @@ void FillOutputs::add(const Terrain& band, const Grid<T>& heights, Grid<Level>& 
 void FillOutputs::add(const Terrain& band, gis::AnyGrid levels, bool sloped) {
   std::visit(
       [&]<class T>(const Grid<T>& heights) {
-        if (sloped) return add(band, heights, std::get<Grid<double>>(levels), true);
-        add(band, heights, std::get<Grid<T>>(levels), false);
+        if (sloped) return this->add(band, heights, std::get<Grid<double>>(levels), true);
+        this->add(band, heights, std::get<Grid<T>>(levels), false);
       },
       band.heights);
 }

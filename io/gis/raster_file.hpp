@@ -54,7 +54,7 @@ class RasterFile {
   void read_bands(std::size_t rows, const TakeBand& take);
   /// Scaled, with NaN for nodata.
   Grid<double> read_values();
-  [[nodiscard]] Grid<double> values_of(const Raster& band) const;
+  [[nodiscard]] Grid<double> values_of(const Raster& raster) const;
 
  private:
   [[noreturn]] void fail(std::string_view message) const;

@@ -8,11 +8,11 @@ namespace mulbul::report {
 
 /// People at one place.
 struct Household {
-  std::size_t number;  ///< Among the places given, from 0.
+  std::size_t number = 0;  ///< Among the places given, from 0.
   Cell start;
-  double heads;
-  const Route* route;  ///< Null if there is none; it may hold only its last cell.
-  std::size_t exit;    ///< Where the route ends.
+  double heads = 0;
+  const Route* route = nullptr;  ///< Null if there is none; it may hold only its last cell.
+  std::size_t exit = 0;          ///< Where the route ends.
 };
 
 struct EscapeStudy {

@@ -14,6 +14,7 @@ struct Saddle {
   Index first, second;  ///< The cells, in row order.
   Index first_basin, second_basin;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): version 14 sees one in the comparison with 0
   auto operator<=>(const Saddle&) const = default;
 };
 
