@@ -7,7 +7,7 @@ target_include_directories(mulbul_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(mulbul_cli PRIVATE MULBUL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mulbul_cli PUBLIC mulbul::text CLI11::CLI11 fmt::fmt TBB::tbb)
 # The hot loops are all in src and io, and CLI11 is slow to optimise.
-target_compile_options(mulbul_cli PUBLIC -O1)
+target_compile_options(mulbul_cli PUBLIC $<IF:$<CONFIG:Debug>,-O0,-O1>)
 
 add_executable(mulbul_program main.cpp
   check.cpp check_printer.cpp fire.cpp fire_batches.cpp fire_gif.cpp fire_printer.cpp rain.cpp)

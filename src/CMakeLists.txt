@@ -45,7 +45,8 @@ add_library(mulbul::mulbul ALIAS mulbul)
 target_compile_features(mulbul PUBLIC cxx_std_20)
 target_include_directories(mulbul
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR})
-# The sweeps hold a row as an array of vectors, which vectors of no fixed size cannot be.
+# The sweeps hold a row as an array of vectors, which vectors of no fixed size cannot be. Processors
+# with only SSSE3 are too rare for its compile time, and get the one-lane kernels.
 target_compile_definitions(mulbul PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 target_link_libraries(mulbul PRIVATE fmt::fmt hwy::hwy hwy::hwy_contrib TBB::tbb)

@@ -21,7 +21,8 @@ include(GoogleTest)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
 add_executable(faulty_solution cli/solutions/faulty.cpp)
-target_compile_options(faulty_solution PRIVATE -O1)
+target_compile_options(faulty_solution PRIVATE -O1 -fno-sanitize=all)
+target_link_options(faulty_solution PRIVATE -fno-sanitize=all)
 
 # The system's Python is the one that sees the distribution's pytest.
 find_program(MULBUL_PYTHON python3 HINTS /usr/bin REQUIRED)

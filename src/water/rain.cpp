@@ -4,7 +4,9 @@
 #include "mulbul/rain.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <numeric>
 #include <vector>
 
 #include "src/water/exact_water.hpp"
@@ -36,7 +38,10 @@ void sum_up(const std::int64_t* heights, std::size_t count, std::int64_t& lowest
   }
   lowest = hn::GetLane(hn::MinOfLanes(d, low));
   highest = hn::GetLane(hn::MaxOfLanes(d, high));
-  sum = hn::GetLane(hn::SumOfLanes(du, total));
+  // `SumOfLanes` may add them as signed numbers, which must not wrap.
+  std::array<std::uint64_t, 16> totals{};
+  hn::StoreU(total, du, totals.data());
+  sum = std::accumulate(totals.begin(), totals.begin() + lanes, std::uint64_t{0});
 }
 
 }  // namespace mulbul::HWY_NAMESPACE

@@ -16,6 +16,7 @@ PYTHON = [sys.executable, "-S"]
 FIRE_JUDGES = ["boj5427", "boj4179", "uva11624"]
 RAIN = "boj14719"
 SLACK = 10 if SANITIZED else 1
+many_runs = pytest.mark.skipif(SANITIZED, reason="a sanitized program forks slowly")
 
 
 def puzzle(judge):
@@ -122,6 +123,7 @@ def test_wrong_logic_is_shown_on_a_few_cells(judge, fault):
         (RAIN, "sixteen-bits", "wrong", 35_000),
     ],
 )
+@many_runs
 def test_a_limit_in_the_program_is_found_and_closed_in_on(judge, fault, verdict, most_cells):
     report = check(judge, FAULTY, judge, fault)
     assert (report["verdict"], report["minimal"]) == (verdict, True)
@@ -137,12 +139,14 @@ def test_a_limit_in_the_program_is_found_and_closed_in_on(judge, fault, verdict,
         ("long-search-gets-out", 160_000),
     ],
 )
+@many_runs
 def test_a_fault_that_only_a_large_case_shows(fault, most_cells):
     report = check("boj5427", FAULTY, "boj5427", fault, within=45)
     assert (report["verdict"], report["minimal"]) == ("wrong", False)
     assert cells("boj5427", report) <= most_cells
 
 
+@many_runs
 def test_a_search_that_explodes_is_shown_on_a_small_hall():
     report = check(
         "boj5427", FAULTY, "boj5427", "late-marks", options=["--time-limit", "1s"], within=30
@@ -210,6 +214,7 @@ def test_a_hang_is_shrunk_though_the_time_limit_is_waited_out_only_once():
         (RAIN, [*PYTHON, SOLUTIONS / "rain.py"]),
     ],
 )
+@many_runs
 def test_right_solutions_pass(judge, command):
     report = check(judge, *command, within=60)
     # On a busy machine, Python may take over 5 s for the largest plan.
@@ -218,6 +223,7 @@ def test_right_solutions_pass(judge, command):
 
 
 @pytest.mark.parametrize("judge", [*FIRE_JUDGES, RAIN])
+@many_runs
 def test_all_that_is_sent_is_within_the_limits_and_reaches_them(judge, tmp_path):
     report, sent = record(tmp_path, judge, "none")
     inputs = [sizes(judge, text) for text in sent]
@@ -254,6 +260,7 @@ def test_tokens_and_the_exit_status_are_what_counts(script, verdict):
 
 
 @pytest.mark.parametrize(("fault", "verdict"), [("pauses", "agrees"), ("slow", "slow")])
+@many_runs
 def test_slowness_is_no_failure(fault, verdict):
     assert check(RAIN, FAULTY, RAIN, fault, options=["--time-limit", "1s"])["verdict"] == verdict
 
