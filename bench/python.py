@@ -79,7 +79,7 @@ def time_blocks(name: str, heights: Heights, side: int) -> None:
     start = time.perf_counter()
     graphs = [_core.reduce_block(block, drainage) for block in blocks]
     reduced = time.perf_counter()
-    rims = _core.join_blocks(graphs, across, 8)
+    rims = _core.join_blocks(graphs, across)
     joined = time.perf_counter()
     levels = [_core.raise_block(b, drainage, rim) for b, rim in zip(blocks, rims, strict=True)]
     raised = time.perf_counter()
@@ -88,7 +88,7 @@ def time_blocks(name: str, heights: Heights, side: int) -> None:
 
     # The same graphs again and again stand in for a terrain whose join is far larger than a cache.
     many = 2**25 // (4 * side) // len(graphs) * graphs
-    seconds, _ = race({"join": lambda: _core.join_blocks(many, 8 * across, 8)}, rounds=3)
+    seconds, _ = race({"join": lambda: _core.join_blocks(many, 8 * across)}, rounds=3)
     graph_bytes = len(pickle.dumps(graphs)) / len(graphs)
     row(
         [

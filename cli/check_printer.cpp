@@ -10,7 +10,7 @@
 #include "cli/console.hpp"
 #include "io/draw/terminal.hpp"
 #include "io/text/characters.hpp"
-#include "io/text/quantity.hpp"
+#include "io/text/wording.hpp"
 
 namespace mulbul::cli {
 namespace {

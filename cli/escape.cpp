@@ -12,6 +12,7 @@
 #include "cli/maps/people.hpp"
 #include "io/report/outcomes.hpp"
 #include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::cli {
@@ -59,8 +60,7 @@ void write_outcome(const files::fs::path& path, const Site& site, const Grid<dou
       .bands = {{0, "class", "outcome"}}, .smooth = false, .classes = draw::outcome_classes()};
   gis::write_raster<std::uint8_t>(
       path, site.frame(), layout, job.writing(path), [&](std::size_t, Cell cell) {
-        return site.ground().is_open(cell) ? 1 + static_cast<int>(outcome_of(latest[cell], delay))
-                                           : 0;
+        return site.ground().is_open(cell) ? static_cast<int>(outcome_of(latest[cell], delay)) : 0;
       });
 }
 
@@ -93,7 +93,7 @@ void finish(const Site& site, const ByOutcome& areas, const People& people, cons
   const double whole = std::accumulate(areas.begin(), areas.end(), 0.0);
   const ByOutcome heads = people.heads();
   for (std::size_t i = 0; i < areas.size(); ++i) {
-    const std::string& name = name_of(static_cast<Outcome>(i));
+    const std::string& name = name_of(static_cast<Outcome>(i + 1));
     json["area_m2"][name] = areas[i];
     json["people"][name] = count_of(heads[i]);
     text += summary_line(

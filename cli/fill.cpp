@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/maps/fill_outputs.hpp"
 #include "io/files/memory.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 #include "src/grid/workers.hpp"
 #include "src/water/bands.hpp"
@@ -61,12 +62,17 @@ void fill_whole(Terrain terrain, std::optional<double> slope, FillOutputs& outpu
   outputs.add(terrain, std::visit(levels, terrain.heights), slope.has_value());
 }
 
+/// Each thread has buffers to decode and to compress in.
+double bytes_besides_grids(const gis::RasterFile& dem, const Arguments& arguments) {
+  return detail::worker_count({.threads = arguments.map.common.threads}) *
+             (4 * 0x1p20 + 3 * static_cast<double>(dem.block_bytes())) +
+         (arguments.picture.empty() ? 0 : FillOutputs::kPictureBytes);
+}
+
 detail::BandPlan plan_blocks(const gis::RasterFile& dem, const Arguments& arguments) {
   const gis::Frame& frame = dem.frame();
   const unsigned threads = detail::worker_count({.threads = arguments.map.common.threads});
-  // Each thread has buffers to decode and to compress in.
-  const double besides = threads * (4 * 0x1p20 + 3 * static_cast<double>(dem.block_bytes())) +
-                         (arguments.picture.empty() ? 0 : FillOutputs::kPictureBytes);
+  const double besides = bytes_besides_grids(dem, arguments);
   files::release_memory();
   const double spare = files::spare_memory() - besides;
   const detail::BandPlan plan = detail::plan_bands(frame.rows, frame.columns, dem.cell_bytes(),
@@ -96,7 +102,7 @@ void fill_by_blocks(TerrainFile& file, const detail::BandPlan& plan, FillOutputs
                band.heights);
   });
   files::release_memory();
-  bands.join(job.options().neighbours.value_or(Neighbours::eight));
+  bands.join();
   files::release_memory();
   file.read_bands(plan.side, [&](const Terrain& band) {
     show("filling", band);
@@ -136,7 +142,8 @@ void run(const Arguments& arguments) {
   const gis::RasterFile& dem = file.dem();
   const auto cell_bytes = static_cast<double>(
       dem.cell_bytes() + (arguments.slope ? sizeof(double) : dem.cell_bytes()) + 1);
-  const double whole = static_cast<double>(dem.frame().rows * dem.frame().columns) * cell_bytes;
+  const double whole = static_cast<double>(dem.frame().rows * dem.frame().columns) * cell_bytes +
+                       bytes_besides_grids(dem, arguments);
   if (arguments.memory) {
     fill_by_blocks(file, plan_blocks(dem, arguments), outputs, job);
   } else if (whole <= files::spare_memory()) {

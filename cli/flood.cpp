@@ -11,8 +11,9 @@
 #include "cli/maps/flood_maps.hpp"
 #include "cli/maps/town.hpp"
 #include "io/report/flood_report.hpp"
-#include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
+#include "src/water/height_types.hpp"
 
 namespace mulbul::cli {
 namespace {
@@ -49,13 +50,12 @@ std::vector<Rainfall> parse_rains(const std::vector<std::string>& given) {
   return rains;
 }
 
-/// Floats hold every height of 16 bits or fewer, and doubles the rest.
 template <class T>
 Flood model_of(const Grid<T>& heights, const FloodOptions& options) {
   if constexpr (std::is_floating_point_v<T>) {
     return Flood(heights.view(), options);
   } else {
-    Grid<std::conditional_t<sizeof(T) <= 2, float, double>> wide(heights.rows(), heights.columns());
+    Grid<detail::FloatFor<T>> wide(heights.rows(), heights.columns());
     std::ranges::copy(heights, wide.begin());
     return Flood(wide.view(), options);
   }

@@ -10,7 +10,7 @@
 #include "cli/maps/hazard.hpp"
 #include "cli/maps/records.hpp"
 #include "io/draw/travel_picture.hpp"
-#include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::cli {

@@ -24,6 +24,7 @@ if(GDAL_FOUND)
     gis/features.cpp
     gis/frame.cpp
     gis/gdal.cpp
+    gis/marks.cpp
     gis/open.cpp
     gis/pack.cpp
     gis/places.cpp

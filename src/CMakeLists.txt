@@ -27,6 +27,7 @@ add_library(mulbul STATIC
   water/flood/basins.cpp
   water/flood/borders.cpp
   water/flood/by_height.cpp
+  water/flood/culverts.cpp
   water/flood/flood.cpp
   water/flood/follow.cpp
   water/flood/hollows.cpp

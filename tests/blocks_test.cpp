@@ -60,7 +60,7 @@ void compare_with_whole(Dice& dice) {
       graphs.push_back(reduce_block(block.heights.view(), block.options));
     }
   }
-  const auto rims = join_blocks(graphs, across.size() - 1, options.neighbours);
+  const auto rims = join_blocks(graphs, across.size() - 1);
   Grid<T> levels(rows, terrain.columns());
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     const Grid<T> raised = raise_block(blocks[i].heights.view(), rims[i], blocks[i].options);
@@ -91,7 +91,7 @@ RC_GTEST_PROP(Bands, GiveTheBitsAndTheSummaryOfFill, ()) {
 
   detail::BandFill filling({side, 2});
   for (const auto& band : bands) filling.reduce(band.heights.view(), band.options);
-  filling.join(options.neighbours);
+  filling.join();
   detail::FillTally tally({}, options.neighbours);
   Grid<float> levels(rows, terrain.columns());
   for (const auto& band : bands) {
@@ -116,6 +116,8 @@ TEST(Blocks, RefuseWhatDoesNotFit) {
   const std::vector graphs{reduce_block(small.view()), reduce_block(large.view())};
   EXPECT_EQ(join_blocks(graphs, 1).size(), 2U);
   EXPECT_THROW(std::ignore = join_blocks(graphs, 2), InputError);
+  const std::vector mixed{graphs[0], reduce_block(large.view(), {.neighbours = Neighbours::four})};
+  EXPECT_THROW(std::ignore = join_blocks(mixed, 1), InputError);
   EXPECT_THROW(std::ignore = raise_block(small.view(), graphs[1].heights), InputError);
   EXPECT_THROW(std::ignore = reduce_block(small.view(), {.holes = Holes::hold}), InputError);
 }

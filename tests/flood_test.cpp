@@ -181,6 +181,12 @@ RC_GTEST_PROP(Flood, ACulvertKeepsWaterDownToItsHigherFootWhateverLiesAbove, ())
   FloodOptions options{.culverts = {{}}};
   for (std::size_t column = 1; column < row.size(); ++column)
     options.culverts[0].push_back({1, column});
+  if (dice.chance(0.5)) {  // in two pieces, drawn from opposite ends
+    const std::vector<Cell> line = options.culverts[0];
+    const int joint = dice.between(1, static_cast<int>(line.size()) - 2);
+    options.culverts = {{line.begin(), line.begin() + joint + 1},
+                        {line.rbegin(), line.rend() - joint}};
+  }
   const Flood flood(between(9.0, row).view(), options);
   RC_ASSERT((flood.depth(99)[{1, 1}]) ==
             (std::isnan(row.back()) ? 0 : std::max(0.0, downstream - upstream)));

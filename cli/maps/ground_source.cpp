@@ -12,6 +12,7 @@
 #include "io/text/characters.hpp"
 #include "io/text/floor_map.hpp"
 #include "io/text/speed_table.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::cli {

@@ -8,6 +8,7 @@
 
 #include "io/gis/warp.hpp"
 #include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::cli {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::cli {
@@ -62,7 +63,7 @@ ByOutcome People::heads() const {
   ByOutcome heads{};
   for (const Person& person : people_) {
     if (person.start)
-      heads.at(static_cast<std::size_t>(outcome_of(person.latest_departure, delay_))) +=
+      heads.at(static_cast<std::size_t>(outcome_of(person.latest_departure, delay_)) - 1) +=
           person.heads;
   }
   return heads;

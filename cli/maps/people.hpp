@@ -18,7 +18,7 @@ namespace mulbul::cli {
 using ByOutcome = std::array<double, 4>;
 
 inline const std::string& name_of(Outcome outcome) {
-  return draw::outcome_classes()[1 + static_cast<std::size_t>(outcome)].name;
+  return draw::outcome_classes()[static_cast<std::size_t>(outcome)].name;
 }
 
 /// The people of `escape`, and what becomes of them.

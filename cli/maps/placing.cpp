@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "cli/maps/site.hpp"
-#include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::cli {

@@ -9,7 +9,7 @@
 
 #include "cli/maps/terrain.hpp"
 #include "io/gis/warp.hpp"
-#include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::cli {

@@ -7,6 +7,7 @@
 
 #include "io/files/memory.hpp"
 #include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 #include "src/grid/regions.hpp"
 

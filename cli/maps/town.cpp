@@ -5,11 +5,10 @@
 #include <CLI/App.hpp>
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
 #include "io/gis/warp.hpp"
-#include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::cli {
@@ -42,29 +41,6 @@ Grid<double> read_shares(const std::string& name, const Terrain& terrain, Job& j
   return shares;
 }
 
-/// A pipe is often drawn in pieces, which meet under the road.
-void join_end_to_end(std::vector<std::vector<Cell>>& lines) {
-  std::erase_if(lines, [](const std::vector<Cell>& line) { return line.size() < 2; });
-  std::multimap<std::pair<std::size_t, std::size_t>, std::size_t> ends;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    for (const Cell end : {lines[i].front(), lines[i].back()})
-      ends.insert({{end.row, end.column}, i});
-  }
-  for (std::vector<Cell>& line : lines) {
-    std::vector<Cell> whole = std::exchange(line, {});
-    for (int side = 0; side < 2 && !whole.empty(); ++side, std::ranges::reverse(whole)) {
-      for (decltype(ends.begin()) end;
-           (end = ends.find({whole.back().row, whole.back().column})) != ends.end();
-           ends.erase(end)) {
-        std::vector<Cell> next = std::exchange(lines[end->second], {});
-        if (!next.empty() && next.front() != whole.back()) std::ranges::reverse(next);
-        whole.insert(whole.end(), next.begin(), next.end());
-      }
-    }
-    line = std::move(whole);
-  }
-}
-
 std::vector<std::vector<Cell>> read_culverts(const std::vector<std::string>& arguments,
                                              const gis::Frame& frame, Job& job) {
   const gis::Places places =
@@ -90,7 +66,6 @@ std::vector<std::vector<Cell>> read_culverts(const std::vector<std::string>& arg
   if (!too_short.empty())
     job.note(fmt::format("these culverts lie within one cell, and so do nothing: {}",
                          text::listed(too_short)));
-  join_end_to_end(lines);
   return lines;
 }
 

@@ -42,7 +42,8 @@ struct Escape {
 /// That one field of `escape`.
 [[nodiscard]] Grid<double> latest_departure(const Scene& scene, const Execution& execution = {});
 
-enum class Outcome : std::uint8_t { safe, escapes, too_late, cut_off };
+/// Numbered as in `outcome.tif`, where 0 is a wall.
+enum class Outcome : std::uint8_t { safe = 1, escapes, too_late, cut_off };
 
 /// For someone who sets off at `delay`.
 [[nodiscard]] constexpr Outcome outcome_of(double latest_departure, double delay) {

@@ -22,6 +22,7 @@ struct SpillGraph {
 
   std::size_t rows = 0;
   std::size_t columns = 0;
+  Neighbours neighbours = Neighbours::eight;
   std::vector<double> heights;  ///< Of the rim; NaN for nodata.
   /// Of the rim. Basin 0 drains by the block's own outlets or nodata, and the others count from 1.
   std::vector<std::uint32_t> basins;
@@ -35,10 +36,9 @@ template <Height T>
 [[nodiscard]] SpillGraph reduce_block(GridView<const T> heights, const FillOptions& options = {});
 
 /// The levels of each block's rim. The blocks are in row order, `across` to a row. Time is n log n
-/// in the rims' cells. Throws `InputError` unless they fit together.
-[[nodiscard]] std::vector<std::vector<double>> join_blocks(
-    std::span<const SpillGraph> blocks, std::size_t across,
-    Neighbours neighbours = Neighbours::eight);
+/// in the rims' cells. Throws `InputError` unless they fit together and have the same `neighbours`.
+[[nodiscard]] std::vector<std::vector<double>> join_blocks(std::span<const SpillGraph> blocks,
+                                                           std::size_t across);
 
 /// The block's part of the filled terrain. It takes the same heights and options as `reduce_block`.
 template <Height T>

@@ -23,9 +23,9 @@ struct FloodOptions {
   /// Empty, or of the terrain's size. Roofs stand above all the ground, so they hold no water, turn
   /// it aside, and shed their rain over the nearest wall.
   BitGrid buildings{};
-  /// Each is the cells along a line. Its two mouths, where the ground stops falling from either
-  /// end, become neighbours, whatever lies between. If one end is in nodata that drains, the
-  /// other's mouth becomes an outlet.
+  /// Each is the cells along a line, and lines that meet end to end are one. Its two mouths, where
+  /// the ground stops falling from either end, become neighbours, whatever lies between. If one end
+  /// is in nodata that drains, the other's mouth becomes an outlet.
   std::vector<std::vector<Cell>> culverts{};
 };
 

@@ -34,7 +34,6 @@ struct Class {
 class Canvas {
  public:
   static constexpr int kLetterWidth = 12;
-  static constexpr int kLetterHeight = 14;
 
   Canvas(int width, int height)
       : width_(width), height_(height), pixels_(static_cast<std::size_t>(width) * height, kPaper) {}

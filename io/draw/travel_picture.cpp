@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "io/text/quantity.hpp"
+#include "io/text/wording.hpp"
 
 namespace mulbul::draw {
 namespace {
@@ -66,8 +66,7 @@ MapPicture draw_outcome(const MapShape& shape, const Ground& ground,
   MapPicture picture(shape);
   picture.paint([&](Cell cell) {
     return ground.is_open(cell)
-               ? classes[1 + static_cast<std::size_t>(outcome_of(latest_departure[cell], delay))]
-                     .colour
+               ? classes[static_cast<std::size_t>(outcome_of(latest_departure[cell], delay))].colour
                : kWall;
   });
   for (std::size_t i = 1; i <= classes.size(); ++i) picture.key(classes[i % classes.size()]);

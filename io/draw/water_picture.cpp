@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "io/text/quantity.hpp"
+#include "io/text/wording.hpp"
 
 namespace mulbul::draw {
 namespace {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -34,17 +35,37 @@ double read_number(const std::filesystem::path& path, std::string_view key, doub
   return file >> number ? number : otherwise;
 }
 
-double container_limit() {
-  double limit = read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", kUnlimited);
+/// What a version of cgroups calls things.
+struct GroupFiles {
+  std::string_view entry;  // in /proc/self/cgroup
+  const char *root, *limit, *used, *active_cache, *inactive_cache;
+};
+constexpr std::array kGroupVersions{
+    GroupFiles{":memory:/", "/sys/fs/cgroup/memory", "memory.limit_in_bytes",
+               "memory.usage_in_bytes", "total_active_file", "total_inactive_file"},
+    GroupFiles{"::/", "/sys/fs/cgroup", "memory.max", "memory.current", "active_file",
+               "inactive_file"}};
+
+/// The least that any group around this process has left. Its cache of files would give way.
+double container_room() {
+  double room = kUnlimited;
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
-      limit = std::min(limit, read_number("/sys/fs/cgroup" / group / "memory.max", "", kUnlimited));
-      if (!group.has_relative_path()) break;
+    for (const GroupFiles& files : kGroupVersions) {
+      const std::size_t entry = line.find(files.entry);
+      if (entry != line.find(':')) continue;
+      for (std::filesystem::path group = line.substr(entry + files.entry.size());;
+           group = group.parent_path()) {
+        const std::filesystem::path folder = files.root / group;
+        room = std::min(room, read_number(folder / files.limit, "", kUnlimited) -
+                                  read_number(folder / files.used, "", 0) +
+                                  read_number(folder / "memory.stat", files.active_cache, 0) +
+                                  read_number(folder / "memory.stat", files.inactive_cache, 0));
+        if (!group.has_relative_path()) break;
+      }
     }
   }
-  return limit;
+  return room;
 }
 
 double kibibytes(const char* path, std::string_view key, double otherwise) {
@@ -54,8 +75,8 @@ double kibibytes(const char* path, std::string_view key, double otherwise) {
 double resident() { return kibibytes("/proc/self/status", "VmRSS:", 0); }
 
 double free_memory() {
-  double bytes = std::min(kibibytes("/proc/meminfo", "MemAvailable:", kUnlimited),
-                          std::min(container_limit(), own_limit) - resident());
+  double bytes = std::min({kibibytes("/proc/meminfo", "MemAvailable:", kUnlimited),
+                           container_room(), own_limit - resident()});
   for (const auto& [resource, used] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}}) {
     rlimit limit{};
     if (::getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;

@@ -125,9 +125,10 @@ CellSizes cell_sizes(const Frame& frame, std::string_view name, const Note& note
 std::optional<LinearUnit> linear_unit(const std::string& crs) {
   if (crs.empty()) return std::nullopt;
   const OGRSpatialReference reference = crs_from(crs);
-  if (reference.IsGeographic() != 0) return std::nullopt;
+  const bool is_vertical = reference.IsVertical() != 0;  // or has a part that is
+  if (!is_vertical && reference.IsGeographic() != 0) return std::nullopt;
   const char* name = nullptr;
-  const double metres = reference.GetLinearUnits(&name);
+  const double metres = reference.GetTargetLinearUnits(is_vertical ? "VERT_CS" : nullptr, &name);
   return metres == 1 ? LinearUnit{} : LinearUnit{metres, name};
 }
 

@@ -46,7 +46,7 @@ struct Frame {
 /// The size of the cells on the ground. Notes what it must assume about the file called `name`.
 CellSizes cell_sizes(const Frame& frame, std::string_view name, const Note& note);
 
-/// The CRS's unit of length, if it has one.
+/// The CRS's unit of height, or else of length, if it has one.
 struct LinearUnit {
   double metres = 1;
   std::string name = "m";

@@ -11,6 +11,7 @@
 
 #include "io/text/characters.hpp"
 #include "io/text/text_input.hpp"
+#include "io/text/wording.hpp"
 
 namespace mulbul::gis {
 namespace {

@@ -20,7 +20,7 @@ DepartureBins::Totals DepartureBins::totals(std::span<const double> weights) con
   for (const double delay : std::span(tops_).subspan(1, size() - 3)) {
     auto& total = totals.emplace_back();
     for (std::size_t bin = 0; bin < size(); ++bin)
-      total.at(static_cast<std::size_t>(outcome_of(tops_[bin], delay))) += weights[bin];
+      total.at(static_cast<std::size_t>(outcome_of(tops_[bin], delay)) - 1) += weights[bin];
   }
   return totals;
 }

@@ -9,7 +9,8 @@ add_library(mulbul_text STATIC
   quantity.cpp
   speed_table.cpp
   table.cpp
-  text_input.cpp)
+  text_input.cpp
+  wording.cpp)
 add_library(mulbul::text ALIAS mulbul_text)
 target_include_directories(mulbul_text PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(mulbul_text SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})

@@ -105,18 +105,4 @@ bool could_be_grouped(std::string_view number) {
          std::ranges::all_of(number.substr(mark + 1), is_digit);
 }
 
-std::string listed(const std::vector<std::string>& items) {
-  constexpr std::size_t kMostListed = 10;
-  std::string list;
-  for (std::size_t i = 0; i < std::min(items.size(), kMostListed); ++i)
-    list += (i > 0 ? "; " : "") + items[i];
-  return items.size() > kMostListed
-             ? fmt::format("{}; and {} more", list, items.size() - kMostListed)
-             : list;
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace mulbul::text

@@ -1,4 +1,4 @@
-// Small pieces of text, and how messages show them.
+// Small pieces of text, and the characters in them that a message must name.
 #pragma once
 
 #include <cstddef>
@@ -42,11 +42,5 @@ std::string describe_character(std::string_view text);
 
 /// The start of `text` in quotes or, if it has a character that would not show, that character.
 std::string describe_text(std::string_view text);
-
-/// The first few items, and how many more there are.
-std::string listed(const std::vector<std::string>& items);
-
-/// "1 row", "2 rows".
-std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace mulbul::text

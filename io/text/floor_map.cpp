@@ -6,6 +6,7 @@
 
 #include "io/text/characters.hpp"
 #include "io/text/plan_reader.hpp"
+#include "io/text/wording.hpp"
 
 namespace mulbul::text {
 namespace {

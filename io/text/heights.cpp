@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "io/text/characters.hpp"
 #include "io/text/number_scanner.hpp"
+#include "io/text/wording.hpp"
 
 namespace mulbul::text {
 namespace {

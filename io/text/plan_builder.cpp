@@ -7,6 +7,7 @@
 
 #include "io/text/characters.hpp"
 #include "io/text/pack_row.hpp"
+#include "io/text/wording.hpp"
 
 namespace mulbul::text {
 namespace {

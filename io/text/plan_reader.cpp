@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/plan_text.hpp"
 
 namespace mulbul::text {

@@ -74,10 +74,12 @@ std::optional<double> unit_size(std::string_view unit, Dimension dimension) {
   if (dimension == Dimension::time) return look_up(name, kTimes);
   if (dimension == Dimension::memory) return look_up(name, kMemory);
   if (dimension == Dimension::speed) {
-    const std::size_t slash = name.find('/');
-    if (slash == std::string_view::npos) return look_up(name, kSpeeds);
-    const auto length = look_up(trim(name.substr(0, slash)), kLengths);
-    const auto time = look_up(trim(name.substr(slash + 1)), kTimes);
+    const bool is_power = name.ends_with("-1");  // "m s-1", as netCDF has it
+    const std::size_t over = is_power ? name.rfind(' ') : name.find('/');
+    if (over == std::string_view::npos) return look_up(name, kSpeeds);
+    const auto length = look_up(trim(name.substr(0, over)), kLengths);
+    const auto time =
+        look_up(trim(name.substr(0, name.size() - (is_power ? 2 : 0)).substr(over + 1)), kTimes);
     return length && time ? std::optional(*length / *time) : std::nullopt;
   }
   const bool is_area = dimension == Dimension::area;
@@ -115,22 +117,6 @@ double parse_quantity(std::string_view text, Dimension dimension, std::string_vi
   const double amount = number * parse_unit(unit, dimension, what);
   if (std::isinf(amount)) throw InputError(fmt::format("{}: {} is too large", what, text));
   return amount;
-}
-
-std::string readable(double number) {
-  if (!std::isfinite(number) || std::abs(number) >= 1e15 || std::abs(number) < 999.5) {
-    return fmt::format("{:.3g}", number);
-  }
-  std::string digits = fmt::format("{:.0f}", number);
-  for (std::size_t end = digits.size(); end > (number < 0 ? 4U : 3U); end -= 3)
-    digits.insert(end - 3, ",");
-  return digits;
-}
-
-std::string readable_time(double seconds) {
-  if (std::abs(seconds) < 120) return readable(seconds) + " s";
-  if (std::abs(seconds) < 7200) return readable(seconds / 60) + " min";
-  return readable(seconds / 3600) + " h";
 }
 
 }  // namespace mulbul::text

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
 
 namespace mulbul::text {
@@ -18,10 +17,5 @@ double parse_quantity(std::string_view text, Dimension dimension, std::string_vi
 
 /// The same for a unit alone.
 double parse_unit(std::string_view unit, Dimension dimension, std::string_view what);
-
-/// For people to read: "1,234,567", "12.3" or "0.0456".
-std::string readable(double number);
-/// "45 s", "12.5 min" or "3.2 h".
-std::string readable_time(double seconds);
 
 }  // namespace mulbul::text

@@ -9,6 +9,7 @@
 
 #include "io/text/characters.hpp"
 #include "io/text/table.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::text {

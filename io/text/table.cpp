@@ -7,6 +7,7 @@
 
 #include "io/text/characters.hpp"
 #include "io/text/text_input.hpp"
+#include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::text {

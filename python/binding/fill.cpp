@@ -9,7 +9,7 @@ namespace mulbul::python {
 namespace {
 
 /// A `SpillGraph` in plain values, which pickle.
-using PackedGraph = std::tuple<std::size_t, std::size_t, nb::bytes, nb::bytes, nb::bytes>;
+using PackedGraph = std::tuple<std::size_t, std::size_t, int, nb::bytes, nb::bytes, nb::bytes>;
 
 template <class T>
 nb::bytes pack(const std::vector<T>& items) {
@@ -63,8 +63,9 @@ void bind_height(nb::module_& module) {
       [](const Array<T>& heights, const FillOptions& drainage) {
         const SpillGraph graph =
             run(drainage, [&](auto& options) { return reduce_block(view_of(heights), options); });
-        return PackedGraph{graph.rows, graph.columns, pack(graph.heights), pack(graph.basins),
-                           pack(graph.spills)};
+        return PackedGraph{
+            graph.rows,          graph.columns,      static_cast<int>(graph.neighbours),
+            pack(graph.heights), pack(graph.basins), pack(graph.spills)};
       },
       exact, nb::arg());
   module.def(
@@ -78,16 +79,15 @@ void bind_height(nb::module_& module) {
       exact, nb::arg(), nb::arg());
 }
 
-std::vector<nb::bytes> join(const std::vector<PackedGraph>& packed, std::size_t across,
-                            int neighbours) {
+std::vector<nb::bytes> join(const std::vector<PackedGraph>& packed, std::size_t across) {
   std::vector<SpillGraph> graphs;
   graphs.reserve(packed.size());
-  for (const auto& [rows, columns, heights, basins, spills] : packed) {
-    graphs.push_back({rows, columns, unpack<double>(heights), unpack<std::uint32_t>(basins),
-                      unpack<SpillGraph::Spill>(spills)});
+  for (const auto& [rows, columns, neighbours, heights, basins, spills] : packed) {
+    graphs.push_back({rows, columns, static_cast<Neighbours>(neighbours), unpack<double>(heights),
+                      unpack<std::uint32_t>(basins), unpack<SpillGraph::Spill>(spills)});
   }
   std::vector<std::vector<double>> levels =
-      without_gil([&] { return join_blocks(graphs, across, static_cast<Neighbours>(neighbours)); });
+      without_gil([&] { return join_blocks(graphs, across); });
   graphs.clear();
   std::vector<nb::bytes> rims;
   rims.reserve(levels.size());

@@ -91,9 +91,27 @@ auto find_routes(const Evacuation& self, const Array<std::int64_t>& places, doub
   return found;
 }
 
+/// The outline of each patch of `cells` that holds none of `others`.
+auto patches_without(const Array<bool>& cells, const Array<bool>& others) {
+  BitGrid left = bits_of(cells);
+  detail::remove_regions(left, bits_of(others), Neighbours::eight);
+  std::vector<std::vector<std::pair<std::size_t, std::size_t>>> outlines;
+  detail::for_each_region(left, Neighbours::eight, [&](std::size_t patch, detail::Run run) {
+    outlines.resize(patch + 1);
+    for (std::size_t column = run.begin; column < run.end; ++column) {
+      const bool is_inner = column > run.begin && column + 1 < run.end && run.row > 0 &&
+                            run.row + 1 < left.rows() && left[{run.row - 1, column}] &&
+                            left[{run.row + 1, column}];
+      if (!is_inner) outlines[patch].emplace_back(run.row, column);
+    }
+  });
+  return outlines;
+}
+
 }  // namespace
 
 void bind_travel(nb::module_& module) {
+  module.def("patches_without", patches_without);
   nb::class_<HeldGround> ground(module, "Ground");
   bind_constructor<float>(ground);
   bind_constructor<double>(ground);

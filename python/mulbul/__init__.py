@@ -11,17 +11,17 @@ from ._checks import Note
 from ._core import version as __version__
 from ._escape import Escape, Outcome, Route, escape
 from ._fill import fill
-from ._flood import Balance, Flood, flood
+from ._flood import Flood, WaterBalance, flood
 from ._puzzles import fire, rain
 from ._spread import spread
 
 __all__ = [
-    "Balance",
     "Escape",
     "Flood",
     "Note",
     "Outcome",
     "Route",
+    "WaterBalance",
     "__version__",
     "escape",
     "fill",

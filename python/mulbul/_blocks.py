@@ -32,7 +32,7 @@ class _Steps:
         return _core.reduce_block(heights, drainage)
 
     def join_blocks(self, graphs: list[Any], across: int) -> list[bytes]:
-        return _core.join_blocks(graphs, across, self.neighbours)
+        return _core.join_blocks(graphs, across)
 
     def raise_block(self, rim: bytes, block: Array, outlets: Array | None = None) -> Array:
         heights, drainage, missing = self._prepare(block, outlets)
@@ -63,6 +63,8 @@ class _Sources:
         self.graph: dict[Any, Any] = dict(arrays[0].__dask_optimize__(merged, keys))
         self.keys_by_chunk = list(zip(*keys, strict=True))
         self._dependents = get_deps(self.graph)[1]
+        # Optimising drops the futures of persisted chunks, and a cluster frees what none refers to.
+        self.graph |= {key: node for key, node in merged.items() if isinstance(node, TaskRef)}
 
     def own_tasks(self, keys: tuple[Any, ...]) -> list[Any]:
         """All that those keys take but stored data, or none if another chunk shares any."""

@@ -33,7 +33,7 @@ class Nodata:
     def find(self, values: Array) -> Mask | None:
         data = np.ma.getdata(values)
         masks = [] if np.ma.getmask(values) is np.ma.nomask else [np.ma.getmaskarray(values)]
-        stored = (_as_stored(marker, data.dtype) for marker in self.markers)
+        stored = (as_stored(marker, data.dtype) for marker in self.markers)
         masks += [data == marker for marker in stored if marker is not None]
         if self.huge and data.dtype.kind == "f" and data.size > 0:
             limit = np.float32(HUGE)
@@ -44,7 +44,7 @@ class Nodata:
         return np.ascontiguousarray(masks[0] if len(masks) == 1 else np.logical_or.reduce(masks))
 
 
-def _as_stored(marker: Any, dtype: np.dtype[Any]) -> Any:
+def as_stored(marker: Any, dtype: np.dtype[Any]) -> Any:
     """`marker` in that type, if the type has it or, being floating, comes near."""
     if np.isnan(float(marker)):
         return None
@@ -70,6 +70,11 @@ def check_real(dtype: np.dtype[Any], name: str) -> None:
     if dtype.kind in "SU":
         raise TypeError(
             f"{name} must be numbers, not text; read a file with rioxarray.open_rasterio first"
+        )
+    if dtype.kind in "mM":
+        raise TypeError(
+            f"{name} must be plain numbers, not {dtype}; "
+            "divide a time since the start by numpy.timedelta64(1, 's')"
         )
     if dtype.kind not in "biuf":
         raise TypeError(f"{name} must be real numbers, not {dtype}; convert it with astype(float)")

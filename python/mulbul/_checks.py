@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Note(UserWarning):
-    """Something was assumed or moved. The command prints the same as a note."""
+    """Something was assumed or moved, or looks wrong."""
 
 
 def note(message: str) -> None:

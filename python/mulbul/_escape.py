@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, Generic, Literal, Unpack, cast, overload
+from typing import Any, Generic, Literal, NoReturn, Unpack, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._checks import choice, note, quantity
-from ._places import is_mask, mask_at, mask_of, points_of
+from ._places import is_mask, mask_at, points_of
 from ._raster import Raster
 from ._site import Site
 from ._types import Array, CellSize, EscapeOptions, Exits, Grid_co, Labelled, Mask, Places
@@ -42,6 +42,9 @@ class Escape(Generic[Grid_co]):
         self._fields = fields
         self._site = site
         self._delay = delay
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an Escape cannot leave its process; send its fields or its routes")
 
     @cached_property
     def walk_time(self) -> Grid_co:
@@ -159,7 +162,7 @@ def escape(
     )
     arrival = None
     if given is not None:
-        arrival = _read_hazard(given.check_on(site.raster))
+        arrival = _read_hazard(given)
     elif fire is not None:
         arrival = _burn(site, fire, fire_speed)
     cells, edge = _read_exits(exits, refuge, site, arrival)
@@ -167,10 +170,15 @@ def escape(
 
 
 def _read_hazard(hazard: Raster) -> Array:
-    unit = _core.seconds_in(hazard.unit or "s")
+    if hazard.values.dtype == np.bool_:
+        raise TypeError(
+            "hazard must hold arrival times, and not booleans; "
+            "for one that is there from the start, pass numpy.where(hazard, 0, numpy.inf)"
+        )
+    unit = _core.seconds_in(hazard.unit if hazard.has_unit else "s")
     if unit is None:
         raise ValueError(
-            f"hazard is in {hazard.unit!r}, but it must hold arrival times; "
+            f"hazard is in {hazard.unit!r}, but it must hold arrival times, as Flood.arrival does; "
             "if it does, say their unit with hazard.assign_attrs(units='s')"
         )
     arrival = hazard.reals(float, unit)
@@ -179,12 +187,16 @@ def _read_hazard(hazard: Raster) -> Array:
             f"hazard has an arrival of {first / unit:g}, before the start; "
             f"if that means never, pass never={first / unit:g}"
         )
+    if hazard.labelled is not None and not hazard.has_unit:
+        note("hazard declares no unit, so seconds are assumed; see hazard.assign_attrs(units=...)")
+    if first == 0 and 2 * np.count_nonzero(arrival == 0) > arrival.size:
+        note("most of hazard is 0, so it is there from the start; if 0 means never, pass never=0")
     return arrival
 
 
 def _burn(site: Site, fire: Places, fire_speed: Any) -> Array:
     speed = quantity(fire_speed, "fire_speed", "metres a second", positive=True)
-    if len(points := site.place(fire, "fire")) == 0:
+    if len(points := site.place(site.moved_off_walls(fire, "fire"), "fire")) == 0:
         raise ValueError("fire has no place on open ground; give one, as (row, column)")
     # What slows a walker does not slow the fire, so it has a ground of its own with the same walls.
     ground = site.ground_of(np.isfinite(site.ground.pace).astype(np.float32), speed)
@@ -195,7 +207,9 @@ def _read_exits(
     exits: Any, refuge: float | None, site: Site, arrival: Array | None
 ) -> tuple[Mask, bool]:
     """Their cells, and whether the edge is one."""
-    mixed = isinstance(exits, list | tuple) and any(isinstance(item, str) for item in exits)
+    mixed = isinstance(exits, list | tuple) and any(
+        isinstance(item, str) or np.ndim(item) == 2 for item in exits
+    )
     items = exits if mixed else [exits]
     words = {choice(item, "exits", "edge", "unreached") for item in items if isinstance(item, str)}
     masks = [_exit_cells(item, site) for item in items if not isinstance(item, str)]
@@ -209,7 +223,8 @@ def _read_exits(
     cells = masks[0] if len(masks) == 1 else np.zeros(site.raster.shape, bool)
     for mask in masks if len(masks) > 1 else ():
         cells |= mask
-    if "edge" not in words and site.blocked is None and np.isinf(site.ground.pace[cells]).all():
+    any_closed = site.blocked is not None and site.blocked[cells].any()
+    if "edge" not in words and not any_closed and np.isinf(site.ground.pace[cells]).all():
         raise ValueError(
             "there is no unreached ground to take refuge on; lower refuge, or give other exits"
             if words
@@ -220,9 +235,11 @@ def _read_exits(
 
 def _exit_cells(exits: Places, site: Site) -> Mask:
     if is_mask(exits, "exits"):
-        return np.asarray(mask_of(exits, "exits", site.raster))
+        return np.asarray(site.moved_off_walls(exits, "exits", site.blocked))
     points = points_of(exits, "exits", site.raster.shape)
     if site.blocked is not None and (closed := site.blocked[points[:, 0], points[:, 1]]).any():
         note(f"exits closed by block: {list(map(tuple, points[closed].tolist()))}")
-        points = points[~closed]
-    return mask_at(site.place(points, "exits"), site.raster.shape)
+        points = np.concatenate([site.place(points[~closed], "exits"), points[closed]])
+    else:
+        points = site.place(points, "exits")
+    return mask_at(points, site.raster.shape)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._cells import Nodata, height_type, in_type, masked_like, restore
+from ._cells import Nodata, as_stored, height_type, in_type, masked_like, restore
 from ._checks import choice, note, quantity, thread_count
 from ._places import mask_of
 from ._raster import Raster, is_a
@@ -71,12 +71,13 @@ def fill(
                 else "a slope cannot be left chunk by chunk, since it adds up along each way out"
             )
             raise ValueError(f"{reason}; pass dem.compute()")
-        return raster.like(fill_lazily(raster, outlets, ways, workers or 1))
+        return _declaring(nodata, raster, fill_lazily(raster, outlets, ways, workers or 1))
 
+    raster.note_undeclared_nodata()
     drains = mask_of(outlets, "outlets", raster)
     if slope is None:
         levels = _level(raster.values, raster.nodata, drains, ways, hold, workers)
-        return raster.like(masked_like(levels, raster.values))
+        return _declaring(nodata, raster, masked_like(levels, raster.values))
 
     rise = quantity(slope, "slope", "rise over run", positive=True)
     rise /= raster.scale * raster.height_unit(height_unit)
@@ -92,6 +93,16 @@ def fill(
         result.attrs["_FillValue"] = np.nan
         result.encoding = {k: v for k, v in result.encoding.items() if k not in _MARKERS + _PACKING}
     return result
+
+
+def _declaring(nodata: float | None, raster: Raster, levels: Any) -> Any:
+    """A DataArray's result declares all its nodata, or a file made from it would have pits."""
+    marker = None if nodata is None else as_stored(nodata, levels.dtype)
+    if raster.labelled is None or marker is None or levels.dtype == np.bool_:
+        return raster.like(levels)
+    if (own := raster.plane.rio.nodata) is None:
+        return raster.like(levels).assign_attrs(_FillValue=marker)
+    return raster.like(levels if own == marker else np.where(levels == marker, own, levels))
 
 
 def drainage_of(

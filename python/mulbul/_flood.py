@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, Literal, Unpack, cast, overload
+from typing import Any, Generic, Literal, NoReturn, Unpack, cast, overload
 
 import numpy as np
 from numpy.lib.recfunctions import unstructured_to_structured
@@ -13,7 +13,7 @@ from . import _core
 from ._cells import float_type, in_type
 from ._checks import choice, note, quantity, thread_count
 from ._fill import drainage_of
-from ._places import joined_lines, line_through, mask_of, points_of
+from ._places import line_through, mask_of, points_of
 from ._raster import Raster
 from ._types import Array, CellSize, FloodOptions, Grid_co, Labelled, Places
 
@@ -36,7 +36,7 @@ POND = np.dtype(
 
 
 @dataclass(frozen=True, eq=False)
-class Balance:
+class WaterBalance:
     """Where one rainfall goes, in cubic metres: `rain = loss + stored + outflow`.
 
     `volume` and `spilled_in` have an item for each of `Flood.ponds`.
@@ -58,23 +58,32 @@ class Flood(Generic[Grid_co]):
         self._raster = raster
         self._metres_at_zero = metres_at_zero
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a Flood cannot leave its process; send its results, or share it by threads"
+        )
+
     def depth(self, rain: float) -> Grid_co:
         """Metres of water after `rain` metres, as float32 with NaN for nodata."""
         depths = self._model.depth(quantity(rain, "rain", "metres"))
         return cast(Grid_co, self._raster.result(depths, "depth", "m", np.nan))
 
     def onset(self, deeper_than: float = 0.1) -> Grid_co:
-        """The metres of rain past which each cell's water is deeper than that; inf if never.
-
-        Divided by an intensity in metres a second, it is a hazard for `escape`.
-        """
+        """The metres of rain past which each cell's water is deeper than that; inf if never."""
         onsets = self._model.onset(quantity(deeper_than, "deeper_than", "metres"))
-        return cast(Grid_co, self._raster.result(onsets, "onset", None))
+        return cast(Grid_co, self._raster.result(onsets, "onset", "m"))
 
-    def balance(self, rain: float) -> Balance:
+    def arrival(self, intensity: float, deeper_than: float = 0.1) -> Grid_co:
+        """`onset` in seconds, as a hazard for `escape`. `intensity` is in metres a second."""
+        rate = quantity(intensity, "intensity", "metres a second", positive=True)
+        times = self._model.onset(quantity(deeper_than, "deeper_than", "metres"))
+        times *= 1 / rate
+        return cast(Grid_co, self._raster.result(times, "arrival", "s"))
+
+    def balance(self, rain: float) -> WaterBalance:
         """Where `rain` metres go."""
         fallen, loss, stored, outflow, ponds = self._model.balance(quantity(rain, "rain", "metres"))
-        return Balance(fallen, loss, stored, outflow, *ponds)
+        return WaterBalance(fallen, loss, stored, outflow, *ponds)
 
     def catchments(self) -> Grid_co:
         """The id of the pond that each cell drains to: 0 for off the map, and -1 for nodata."""
@@ -138,6 +147,7 @@ def flood(
     """
     raster = Raster(dem, "dem", nodata)
     raster.check_rising()
+    raster.note_undeclared_nodata()
     missing = raster.nodata.find(raster.values)
     heights = in_type(raster.values, float_type(raster.values.dtype), missing, "dem")
     drainage = drainage_of(
@@ -180,4 +190,4 @@ def _culvert_lines(culverts: Iterable[Places], raster: Raster) -> list[Array]:
             lines.append(line)
         else:
             note(f"the culvert at {tuple(points[0])} lies within one cell, and so does nothing")
-    return joined_lines(lines)
+    return lines

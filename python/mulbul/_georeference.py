@@ -28,6 +28,8 @@ def plane_of(labelled: Any, name: str) -> Any:
             f"{name} is a DataArray, whose cell size and nodata are read with rioxarray; "
             f"pip install rioxarray, or pass {name}.values"
         ) from error
+    if _axes(labelled) is None and {"lat", "lon"} <= set(labelled.dims):
+        labelled = labelled.copy(deep=False).rio.set_spatial_dims(x_dim="lon", y_dim="lat")
     spare = [axis for axis in labelled.dims if axis not in (_axes(labelled) or labelled.dims[-2:])]
     for axis in spare:
         if labelled.sizes[axis] != 1:
@@ -53,16 +55,19 @@ def _axes(labelled: Any) -> tuple[Any, Any] | None:
         return None
 
 
-def _crs(plane: Any) -> Any:
-    """Its horizontal part, as pyproj has it."""
+def _crs_parts(plane: Any) -> list[Any]:
+    """As pyproj has them: none, or a horizontal one and perhaps a vertical one."""
     import pyproj
 
-    if plane.rio.crs is None:
-        return None
-    crs: Any = pyproj.CRS.from_user_input(plane.rio.crs)
-    while crs.is_compound or crs.is_bound:
-        crs = crs.source_crs if crs.is_bound else crs.sub_crs_list[0]
-    return crs
+    def parts_of(crs: Any) -> list[Any]:
+        inner = [crs.source_crs] if crs.is_bound else crs.sub_crs_list
+        return [part for each in inner for part in parts_of(each)] or [crs]
+
+    return [] if plane.rio.crs is None else parts_of(pyproj.CRS.from_user_input(plane.rio.crs))
+
+
+def _crs(plane: Any) -> Any:
+    return next(iter(_crs_parts(plane)), None)
 
 
 def _step(plane: Any, axis: Any) -> float | None:
@@ -116,9 +121,14 @@ def _transform(plane: Any, axes: tuple[Any, Any], name: str) -> Any:
 
 
 def cell_sizes(plane: Any, name: str) -> _core.CellSizes:
+    if plane.size == 0:
+        raise ValueError(f"{name} has no cells: its shape is {plane.shape}; is a slice reversed?")
     axes = _axes(plane)
     if axes is None:
-        note(f"{name} has no x and y, so its cells are taken to be 1 m; cell_size gives another")
+        note(
+            f"{name} has no x and y, so its cells are taken to be 1 m; "
+            "name them with rio.set_spatial_dims, or give cell_size"
+        )
         return _core.CellSizes(1, 1)
     t, crs = _transform(plane, axes, name), _crs(plane)
     width, height = math.hypot(t.a, t.d), math.hypot(t.b, t.e)
@@ -128,7 +138,7 @@ def cell_sizes(plane: Any, name: str) -> _core.CellSizes:
     if crs is None:
         note(
             f"{name} has no CRS, so its cells of {width:g} × {height:g} are taken to be in metres; "
-            "assign one with rio.write_crs, or give cell_size"
+            "open it with decode_coords='all', assign one with rio.write_crs, or give cell_size"
         )
     elif crs.is_geographic or (
         crs.is_projected and crs.coordinate_operation.method_name.startswith(CYLINDRICAL)
@@ -172,7 +182,7 @@ def _sizes_by_row(shape: tuple[int, int], t: Any, crs: Any, name: str) -> _core.
 
 
 def assumed_height_unit(plane: Any, name: str) -> float:
-    crs = _crs(plane)
+    crs = next((part for part in _crs_parts(plane) if part.is_vertical), _crs(plane))
     if crs is None or crs.is_geographic or crs.axis_info[0].unit_conversion_factor == 1:
         return 1
     note(

@@ -17,6 +17,11 @@ def is_mask(places: Any, name: str) -> bool:
 
 def points_of(places: Any, name: str, shape: tuple[int, ...]) -> Array:
     """With a row and a column in each row."""
+    if isinstance(places, tuple) and [getattr(part, "ndim", 0) for part in places] == [1, 1]:
+        raise ValueError(
+            f"{name} looks like rows and columns from numpy.where; "
+            "pass the boolean grid itself, or a list of (row, column)"
+        )
     points = np.asarray(as_array(places, name))
     if points.size == 0:
         return np.empty((0, 2), np.int64)
@@ -71,24 +76,3 @@ def line_through(points: list[tuple[int, int]]) -> Array:
                 )
             )
     return np.array(cells, np.int64)
-
-
-def joined_lines(lines: list[Array]) -> list[Array]:
-    """A pipe is often drawn in pieces, which meet under the road."""
-    left = dict(enumerate(lines))
-    ends: dict[bytes, list[int]] = {}
-    for number, line in left.items():
-        for end in line[0], line[-1]:
-            ends.setdefault(end.tobytes(), []).append(number)
-    joined = []
-    for number in range(len(lines)):
-        if (whole := left.pop(number, None)) is None:
-            continue
-        for _ in range(2):
-            while meeting := ends[whole[-1].tobytes()]:
-                if (piece := left.pop(meeting.pop(0), None)) is not None:
-                    onward = piece if (piece[0] == whole[-1]).all() else piece[::-1]
-                    whole = np.concatenate([whole, onward])
-            whole = whole[::-1]
-        joined.append(np.ascontiguousarray(whole))
-    return joined

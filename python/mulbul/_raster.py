@@ -10,6 +10,8 @@ from ._cells import Nodata, as_array, check_real, float_type, in_type, masked_li
 from ._checks import note, quantity
 from ._types import Array
 
+_COMMON_MARKERS = (-9999, -32767, -32768, -99999, -999999)
+
 
 def is_a(value: object, module: str, name: str) -> bool:
     """`isinstance`, without importing a module that the caller does not use."""
@@ -37,8 +39,10 @@ class Raster:
         self.nodata = Nodata.of(nodata, name=option)
         if self.labelled is not None:
             self.plane = _georeference.plane_of(given, name)
-            self.attrs = given.attrs
-            self.nodata = Nodata.of(nodata, self.plane.rio.nodata, huge=True)
+            # A comparison keeps the attributes of what was compared.
+            if given.dtype != np.bool_:
+                self.attrs = given.attrs
+                self.nodata = Nodata.of(nodata, self.plane.rio.nodata, huge=True)
             given = self.plane.data
         if is_a(given, "dask.array", "Array"):
             self.values: Array = given if lazy else given.compute()
@@ -53,6 +57,7 @@ class Raster:
             )
         self.shape = self.values.shape
         self.unit = str(self.attrs.get("units", ""))
+        self.has_unit = self.unit.lower() not in ("", "unknown", "unspecified", "none")
         self.scale = float(self.attrs.get("scale_factor", 1))
         self.offset = float(self.attrs.get("add_offset", 0))
 
@@ -98,11 +103,14 @@ class Raster:
             given = quantity(given, "height_unit", "metres, such as 0.3048", positive=True)
         if (declared := _core.metres_in(self.unit)) is not None:
             if given not in (None, declared):
-                note(f"{self.name} declares its heights in {self.unit}, so height_unit is not used")
+                note(
+                    f"{self.name} declares its heights in {self.unit}, so height_unit is not used; "
+                    f"if that is stale, mend it with {self.name}.assign_attrs(units=...)"
+                )
             return declared
         if given is not None:
             return float(given)
-        if self.unit.lower() not in ("", "unknown", "unspecified", "none"):
+        if self.has_unit:
             raise ValueError(
                 f"{self.name} is in {self.unit!r}, which is no unit of height known here; "
                 "if it holds heights, give height_unit, in metres"
@@ -114,6 +122,20 @@ class Raster:
             raise ValueError(
                 f"{self.name} has a scale_factor of {self.scale}, so higher values are not higher "
                 "ground; open it with mask_and_scale=True"
+            )
+
+    def note_undeclared_nodata(self) -> None:
+        """Of a large grid it reads some rows, since reading all would cost 5% of a fill."""
+        rows = self.values[:: min(self.values.size // 2**19 + 1, 64)]
+        data = np.ma.getdata(rows)
+        if data.dtype.kind not in "if" or data.itemsize == 1 or not (low := data <= -9999).any():
+            return
+        if (declared := self.nodata.find(rows)) is not None:
+            low &= ~declared
+        if (found := np.intersect1d(data[low], _COMMON_MARKERS)).size:
+            note(
+                f"{self.name} has cells of {found[0]:.0f} that are not declared as nodata, so they "
+                f"are taken as heights; if they are not, pass nodata={found[0]:.0f} or mask them"
             )
 
     def like(self, values: Array) -> Any:

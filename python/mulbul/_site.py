@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,8 @@ class Site:
         self.threads = thread_count(threads)
         self._neighbours = choice(neighbours, "neighbours", 4, 8)
         self._cut_corners = bool(cut_corners)
+        if cost and speed_table is not None:
+            raise ValueError("speed_table gives speeds, and not costs; leave out cost")
         is_even = np.isscalar(speed)
         terrain = None if dem is None else Raster(dem, "dem", nodata if is_even else None)
         if is_even:
@@ -66,13 +69,19 @@ class Site:
             self.blocked = self.blocked & ~_walls(values, cost)
             values = np.where(self.blocked, values.dtype.type(np.nan), values)
 
-        self._sizes = self.raster.cell_sizes(cell_size)
+        # A plain array lies on the grid of any DataArray that comes with it.
+        rasters = [raster for raster in (self.raster, terrain, grid) if raster is not None]
+        located = next((raster for raster in rasters if raster.plane is not None), self.raster)
+        for raster in rasters[1:]:
+            raster.check_on(self.raster).check_on(located)
+        self._sizes = located.cell_sizes(cell_size)
         middle = self.raster.shape[0] // 2
         reach = 3 * max(self._sizes.width(middle), self._sizes.height(middle))
         self._snap = reach if snap is None else quantity(snap, "snap", "metres")
         heights = None
         if terrain is not None:
-            heights = terrain.check_on(self.raster).reals(float, terrain.height_unit(height_unit))
+            terrain.note_undeclared_nodata()
+            heights = terrain.reals(float, terrain.height_unit(height_unit))
         try:
             self.ground = self.ground_of(values, factor, heights, cost)
         except ValueError as error:
@@ -116,14 +125,42 @@ class Site:
                     f"{name}: {row, column} is on a wall, with no open ground within "
                     f"{self._snap:g} m; move it, or raise snap"
                 )
-            points[i] = nearest
-            moves.append(f"{row, column} to {nearest}")
+            points[i] = nearest[1]
+            moves.append(f"{row, column} to {nearest[1]}")
         if moves:
-            more = f" and {len(moves) - 5} more" if len(moves) > 5 else ""
-            note(f"{name}: moved to open ground: {', '.join(moves[:5])}{more}")
+            note(f"{name}: moved to open ground: {_listed(moves)}")
         return points
 
-    def _nearest_open(self, row: int, column: int) -> tuple[int, int] | None:
+    def moved_off_walls(self, places: Any, name: str, closed: Mask | None = None) -> Any:
+        """In a boolean grid, each patch that is all wall marks the nearest open cell too.
+
+        One that touches `closed` does not. Other places are left to `place`.
+        """
+        if not is_mask(places, name):
+            return places
+        mask = np.asarray(mask_of(places, name, self.raster))
+        if np.isfinite(self.ground.pace[mask]).all():
+            return mask
+        stays = np.isfinite(self.ground.pace) | (False if closed is None else closed)
+        mask, moves, unplaced = mask.copy(), [], []
+        for outline in _core.patches_without(mask, mask & stays):
+            found = filter(None, (self._nearest_open(*cell) for cell in outline))
+            if (nearest := min(found, key=itemgetter(0), default=None)) is None:
+                unplaced.append(str(outline[0]))
+            else:
+                mask[nearest[1]] = True
+                moves.append(f"the patch at {outline[0]} to {nearest[1]}")
+        if moves:
+            note(f"{name}: moved to open ground: {_listed(moves)}")
+        if unplaced and (mask & stays).any():
+            note(
+                f"{name}: left out, with no open ground within {self._snap:g} m (see snap): "
+                f"the patches at {_listed(unplaced)}"
+            )
+        return mask
+
+    def _nearest_open(self, row: int, column: int) -> tuple[float, tuple[int, int]] | None:
+        """Its distance, and the cell."""
         width, height = self._sizes.width(row), self._sizes.height(row)
         rings = math.ceil(min(self._snap / min(width, height), max(self.raster.shape)))
         top, left = max(row - rings, 0), max(column - rings, 0)
@@ -133,7 +170,11 @@ class Site:
         if not (least := distances.min(initial=np.inf)) < self._snap * (1 + 1e-9):
             return None
         down, across = min(steps[distances == least].tolist(), key=_search_order)
-        return row + down, column + across
+        return least, (row + down, column + across)
+
+
+def _listed(items: list[str]) -> str:
+    return ", ".join(items[:5]) + (f" and {len(items) - 5} more" if len(items) > 5 else "")
 
 
 def _search_order(step: list[int]) -> tuple[int, int, bool, int]:
@@ -155,7 +196,14 @@ def _speed_unit(raster: Raster, cost: bool) -> float:
         )
     if not cost and _core.seconds_in(raster.unit):
         raise ValueError(f"speed is in {raster.unit}, so it holds times; pass it as hazard")
-    return 1 if cost else _core.speed_in(raster.unit) or 1
+    if cost or not raster.has_unit or raster.unit == "1":
+        return 1
+    if (unit := _core.speed_in(raster.unit)) is None:
+        raise ValueError(
+            f"speed is in {raster.unit!r}, which is no unit of speed known here; "
+            "convert it, and say so with speed.assign_attrs(units='m/s')"
+        )
+    return unit
 
 
 def _look_up(classes: Array, table: Mapping[Any, float]) -> Array:

@@ -74,7 +74,7 @@ def spread(
         height_unit=height_unit,
         threads=threads,
     )
-    points = site.place(sources, "sources")
+    points = site.place(site.moved_off_walls(sources, "sources"), "sources")
     if len(points) == 0:
         raise ValueError("sources has no place on open ground; give one, as (row, column)")
     limit = np.inf if until in (None, np.inf) else quantity(until, "until", "seconds or cost")

@@ -60,12 +60,13 @@ def test_flood():
     culverts = [[(3, 3), (9, 21)], [(30, 60), (22, 52)], [(35, 40), (22, 52)], [(20, 5), (27, 2)]]
     summary = command(
         "flood dem.tif out --no-report --rain 250mm --deeper-than 0.25m --flow lowest "
-        "--runoff runoff.tif --buildings roofs.tif "
+        "--runoff runoff.tif --buildings roofs.tif --intensity 36mm/h "
         + " ".join(f"--culverts {at(*line)}" for line in culverts)
     )
     model = mulbul.flood(dem, flow="lowest", runoff=runoff, buildings=roofs > 0, culverts=culverts)
     same(plane(model.depth(0.25)), read("out/depth.tif", np.nan))
     same(plane(model.onset(0.25)) * 1000, read("out/onset.tif", np.inf))
+    assert_allclose(plane(model.arrival(1e-5, 0.25)), read("out/arrival.tif", np.inf), 1e-12)
     same(plane(model.catchments()), read("out/catchments.tif"))
     assert model.balance(0.25).loss == summary["rains"][0]["loss_m3"]
     table, ponds = pd.read_csv("out/ponds.csv"), pd.DataFrame(model.ponds)
@@ -155,6 +156,58 @@ def test_the_cell_size_follows_slicing_and_transposing():
     assert mulbul.spread(speed.assign_attrs(units="km/h"), (0, 0))[0, 1] == pytest.approx(7.2)
 
 
+def test_a_plain_speed_lies_on_the_grid_of_a_dataarray():
+    level = write("level.tif", np.zeros((3, 3)), *FRAMES["metres"])[0]
+    hazard = (level + 99).assign_attrs(units="s")
+    assert mulbul.spread(np.ones((3, 3)), (0, 0), dem=level)[0, 1] == pytest.approx(2)
+    assert mulbul.escape(np.ones((3, 3)), (0, 0), hazard=hazard).walk_time[1, 0] == 3
+    with pytest.raises(ValueError, match="reproject_match"):
+        mulbul.escape(np.ones((3, 3)), (0, 0), hazard=hazard[::-1], dem=level)
+
+
+def test_a_unit_is_never_dropped():
+    speed = write("speed.tif", np.ones((3, 3)), *FRAMES["metres"])[0]
+    assert mulbul.spread(speed.assign_attrs(units="km h-1"), (0, 0))[0, 1] == pytest.approx(7.2)
+    with pytest.raises(ValueError, match="'knots', which is no unit"):
+        mulbul.spread(speed.assign_attrs(units="knots"), (0, 0))
+    with pytest.warns(mulbul.Note, match="seconds are assumed"):
+        mulbul.escape(speed, (0, 0), hazard=speed)
+
+
+@pytest.mark.parametrize("own", [None, -1])
+@pytest.mark.parametrize("chunks", [None, 2])
+def test_fill_declares_the_nodata_that_it_was_given(own, chunks):
+    dem = write("dem.tif", np.array([[5, 5, 5], [5, 77, 5]], np.int16)).rio.write_nodata(own)
+    level = mulbul.fill(dem.chunk(chunks) if chunks else dem, nodata=77)
+    assert level.dtype == dem.dtype
+    same(plane(level == level.rio.nodata), [[False] * 3, [False, True, False]])
+    assert dem.rio.nodata == own
+
+
+@pytest.mark.filterwarnings("ignore::mulbul.Note")
+@pytest.mark.parametrize(
+    ("crs", "metres"), [("32610+8228", 0.3048), ("2263+5703", 1), ("4269+8228", 0.3048)]
+)
+def test_heights_are_in_the_vertical_unit_of_the_crs(crs, metres):
+    dem = write("dem.tif", np.pad([[0.0]], 1, constant_values=1), transform=DEGREES)
+    model = mulbul.flood(dem.rio.write_crs(f"EPSG:{crs}"))
+    assert model.ponds["deepest"] == pytest.approx([metres])
+
+
+@pytest.mark.parametrize("marker", [0, -3.4e38])
+def test_a_comparison_is_places_whatever_attributes_it_keeps(marker):
+    dem = write("dem.tif", 1 + rough((9, 9)), nodata=marker, unit="m")
+    low = (dem < 20).assign_attrs(dem.attrs)
+    same(plane(mulbul.fill(dem, outlets=low)), mulbul.fill(plane(dem), outlets=plane(low)))
+    same(plane(mulbul.spread(low, low) == 0), plane(low))
+
+
+def test_lat_and_lon_are_axes():
+    dem = write("dem.tif", rough((9, 9)), "EPSG:4326", DEGREES)
+    renamed = dem.rename(x="lon", y="lat")
+    assert mulbul.flood(renamed).balance(1).rain == mulbul.flood(dem).balance(1).rain
+
+
 def test_what_is_assumed_gets_a_note():
     with pytest.warns(mulbul.Note, match="US survey foot is assumed"):
         model = mulbul.flood(write("feet.tif", rough(SHAPE), *FRAMES["feet"]))
@@ -174,6 +227,7 @@ def test_refusals():
         (dem.assign_attrs(scale_factor=-1), "mask_and_scale"),
         (dem.rio.write_crs(4326), "not on Earth"),
         (degrees.T, "transpose it"),
+        (dem[:, :0], "no cells"),
         (write("sheared.tif", rough((9, 9)), transform=(1, 0.5, *UTM[2:])), "sheared"),
     ]:
         with pytest.raises(ValueError, match=words):
@@ -182,6 +236,6 @@ def test_refusals():
         with pytest.raises(ValueError, match="reproject_match"):
             mulbul.escape(dem, "edge", hazard=other)
     with pytest.raises(ValueError, match="must hold arrival times"):
-        mulbul.escape(dem, "edge", hazard=dem.assign_attrs(units="m"))
+        mulbul.escape(dem, "edge", hazard=mulbul.flood(dem).onset())
     with pytest.raises(TypeError, match="one of its variables"):
         mulbul.fill(dem.to_dataset(name="height"))

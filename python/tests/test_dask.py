@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import weakref
@@ -144,6 +145,14 @@ def test_a_lake_across_uneven_chunks_held_by_the_workers(client):
     same(found, mulbul.fill(lake()))
     shuffled = dem.rechunk((400, 250), method="p2p")
     same(client.compute(mulbul.fill(shuffled)).result(), found)
+
+
+def test_a_lazy_result_keeps_its_persisted_input(client):
+    heights = rough((40, 40))
+    lazy = mulbul.fill(client.persist(da.from_array(heights, 20) + 1)[1:])
+    gc.collect()
+    client.submit(int).result()  # by when the scheduler has heard of any release
+    same(client.compute(lazy).result(), mulbul.fill(heights[1:] + 1))
 
 
 @pytest.mark.parametrize("fatal_read", [1, 2], ids=["while reducing", "while raising"])

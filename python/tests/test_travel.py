@@ -102,3 +102,42 @@ def test_results_outlive_what_they_came_from():
     gc.collect()
     assert field[0, 599] == 599
     assert not field.flags.writeable
+
+
+def test_a_patch_on_a_wall_moves_as_a_point_does():
+    floor = np.array([[0, 0, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0]])
+    doors = np.isin(np.arange(12), [0, 1, 6, 7])[None]
+    with pytest.warns(mulbul.Note, match=r"patch at \(0, 0\) to \(0, 2\)$"):
+        same(mulbul.escape(floor, doors).walk_time[0, 2:7], [0, 1, 2, 1, 0])
+    with pytest.warns(mulbul.Note, match=r"left out.*\(0, 0\)"):
+        same(mulbul.spread(floor, doors, snap=0)[0, 2:7], [4, 3, 2, 1, 0])
+    with pytest.raises(ValueError, match="no place on open ground"):
+        mulbul.escape(floor, np.arange(12)[None] == 11, block=(0, 3))
+
+
+def test_exits_may_be_several_grids():
+    ends = [np.arange(5)[None] == column for column in (0, 4)]
+    for exits in ends, [ends[0], (0, 4)]:
+        same(mulbul.escape(np.ones((1, 5)), exits).walk_time, [[0, 1, 2, 1, 0]])
+
+
+def test_closing_the_only_exit_cuts_everyone_off():
+    with pytest.warns(mulbul.Note, match="closed by block"):
+        same(mulbul.escape([[1, 1]], (0, 0), block=(0, 0)).outcome, [[0, 4]])
+
+
+def test_what_would_be_misread_is_named():
+    with pytest.raises(ValueError, match="leave out cost"):
+        mulbul.spread([[1, 2]], (0, 0), cost=True, speed_table={1: 1, 2: 0})
+    with pytest.raises(TypeError, match=r"timedelta64\(1, 's'\)"):
+        mulbul.escape(1, (0, 0), hazard=np.ones((1, 2), "m8[ns]"))
+    with pytest.raises(TypeError, match="not booleans"):
+        mulbul.escape(1, (0, 0), hazard=[[True, False]])
+    with pytest.raises(ValueError, match=r"numpy\.where"):
+        mulbul.spread(np.ones((2, 2)), np.where([[1, 1], [0, 0]]))
+    with pytest.warns(mulbul.Note, match="never=0"):
+        mulbul.escape(1, (0, 0), hazard=[[0, 0, 5]])
+    holed = np.array([[1, -9999, 1]], np.int16)
+    for use in mulbul.fill, mulbul.flood, lambda dem: mulbul.spread(1, (0, 0), dem=dem):
+        with pytest.warns(mulbul.Note, match="nodata=-9999"):
+            use(holed)

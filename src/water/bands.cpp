@@ -80,9 +80,7 @@ void BandFill::reduce(GridView<const T> band, const FillOptions& options) {
   });
 }
 
-void BandFill::join(Neighbours neighbours) {
-  rims_ = join_blocks(std::exchange(graphs_, {}), across_, neighbours);
-}
+void BandFill::join() { rims_ = join_blocks(std::exchange(graphs_, {}), across_); }
 
 template <Height T>
 Grid<T> BandFill::raise(GridView<const T> band, const FillOptions& options) {

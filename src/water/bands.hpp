@@ -27,7 +27,7 @@ class BandFill {
 
   template <Height T>
   void reduce(GridView<const T> band, const FillOptions& options);
-  void join(Neighbours neighbours);
+  void join();
   template <Height T>
   [[nodiscard]] Grid<T> raise(GridView<const T> band, const FillOptions& options);
 

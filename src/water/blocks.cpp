@@ -112,7 +112,7 @@ SpillGraph reduce(const detail::Surface<T>& surface, const BitGrid& draining,
     if (!std::isnan(heights[cell])) add_saddle(cell, drained, heights[cell]);
   });
 
-  SpillGraph graph{heights.rows(), heights.columns(), {}, {}, {}};
+  SpillGraph graph{heights.rows(), heights.columns(), options.drainage.neighbours, {}, {}, {}};
   graph.heights.reserve(2 * (graph.rows + graph.columns));
   graph.basins.reserve(2 * (graph.rows + graph.columns));
   Reducer reducer(drained + 1);
@@ -138,7 +138,7 @@ SpillGraph reduce(const detail::Surface<T>& surface, const BitGrid& draining,
 
 template <Height T>
 SpillGraph reduce_block(GridView<const T> heights, const FillOptions& options) {
-  using Wide = std::conditional_t<sizeof(T) <= 2 || std::is_same_v<T, float>, float, double>;
+  using Wide = detail::FloatFor<T>;
   check_block(heights.size(), options);
   const BitGrid nodata = detail::find_nodata(heights, options);
   detail::Surface<Wide> surface{

@@ -1,6 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
+
+namespace mulbul::detail {
+
+/// The narrowest floating type that holds every `T`.
+template <class T>
+using FloatFor = std::conditional_t<sizeof(T) <= 2 || std::is_same_v<T, float>, float, double>;
+
+}  // namespace mulbul::detail
 
 /// Applies a macro to each `Height` but double, for explicit instantiation.
 #define MULBUL_EACH_NARROW_HEIGHT(X) \

@@ -1,10 +1,13 @@
 // The step between the blocks, which sees only their rims.
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
+#include <utility>
 
 #include "mulbul/error.hpp"
 #include "mulbul/fill_blocks.hpp"
-#include "src/water/flood/hollows.hpp"
+#include "src/grid/sets.hpp"
 
 namespace mulbul {
 namespace {
@@ -26,13 +29,18 @@ void check_fit(std::span<const SpillGraph> blocks, std::size_t across) {
            });
   }
   if (!fits) throw InputError("the blocks' graphs do not make up whole rows and columns of blocks");
+  if (std::ranges::adjacent_find(blocks, std::not_equal_to(), &SpillGraph::neighbours) !=
+      blocks.end())
+    throw InputError("some blocks were reduced with four neighbours, and some with eight");
 }
 
 /// All the blocks' basins, numbered together, and the spills within and between blocks.
 class Mosaic {
  public:
-  Mosaic(std::span<const SpillGraph> blocks, std::size_t across, Neighbours neighbours)
-      : blocks_(blocks), across_(across), reach_(neighbours == Neighbours::eight ? 1 : 0) {
+  Mosaic(std::span<const SpillGraph> blocks, std::size_t across)
+      : blocks_(blocks),
+        across_(across),
+        reach_(blocks[0].neighbours == Neighbours::eight ? 1 : 0) {
     std::size_t basins = 0;
     for (const SpillGraph& block : blocks) {
       before_.push_back(static_cast<Index>(basins));
@@ -138,10 +146,11 @@ class Mosaic {
 
 }  // namespace
 
-std::vector<std::vector<double>> join_blocks(std::span<const SpillGraph> blocks, std::size_t across,
-                                             Neighbours neighbours) {
+std::vector<std::vector<double>> join_blocks(std::span<const SpillGraph> blocks,
+                                             std::size_t across) {
   check_fit(blocks, across);
-  Mosaic mosaic(blocks, across, neighbours);
+  if (blocks.empty()) return {};
+  Mosaic mosaic(blocks, across);
   const std::vector<double> levels = mosaic.solve();
   std::vector<std::vector<double>> rims;
   for (std::size_t i = 0; i < blocks.size(); ++i) {

@@ -137,6 +137,29 @@ def test_a_raster_that_does_not_fit_goes_by_blocks_unasked():
     assert "filled block by block" in done.stderr
 
 
+@pytest.mark.parametrize(("cache", "by_blocks"), [(0, True), (7000 * MIB, False)])
+def test_what_others_hold_of_a_containers_limit_counts(cache, by_blocks):
+    def in_container(*command):
+        script = 'mount --bind groups /sys/fs/cgroup && exec "$@"'
+        return run(
+            "--map-root-user", "--mount", "sh", "-c", script, "", *command, program="unshare"
+        )
+
+    for folder, limit, used, prefix in (
+        ("groups", "max", "current", ""),
+        ("groups/memory", "limit_in_bytes", "usage_in_bytes", "total_"),
+    ):
+        Path(folder).mkdir()
+        Path(folder, f"memory.{limit}").write_text(str(8000 * MIB))
+        Path(folder, f"memory.{used}").write_text(str(7750 * MIB))
+        Path(folder, "memory.stat").write_text(f"{prefix}inactive_file {cache}")
+    if in_container("true").returncode != 0:
+        pytest.skip("it needs a mount namespace")
+    done = in_container(MULBUL, "fill", blank(4000, "Float64"), "out.tif", "--threads", 1)
+    assert done.returncode == 0, done.stderr
+    assert ("block by block" in done.stderr) == by_blocks
+
+
 def test_a_killed_run_leaves_no_output():
     command = [MULBUL, "fill", blank(6000, "Float32"), "out.tif", "--memory", "1GiB", "--quiet"]
     with subprocess.Popen(command) as process:

@@ -82,6 +82,15 @@ def test_volumes_are_on_the_ground(georeference, cubic_metres):
     assert found["volume_m3"] == pytest.approx(cubic_metres, rel=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("epsg", "metres"), [("32610+8228", 0.3048), ("2263+5703", 1), ("4269+8228", 0.3048)]
+)
+def test_a_mosaic_keeps_the_vertical_unit_of_its_crs(epsg, metres):
+    tile = write("tile.tif", BOWL, epsg=epsg, transform=(10, 0.001, 0, 60, 0, -0.001))
+    gdal.BuildVRT("dem.vrt", [tile]).FlushCache()
+    assert summary("fill", "dem.vrt", "out.tif")["deepest_m"] == pytest.approx(4 * metres)
+
+
 def test_what_is_assumed_is_noted_and_can_be_given():
     dem = write("dem.tif", BOWL, epsg=None)
     notes = run("fill", dem, "a.tif").stderr

@@ -6,8 +6,6 @@
 
 namespace mulbul::detail {
 
-inline constexpr Index kNone = UINT32_MAX;
-
 /// A pit's basin, or two hollows that have merged.
 struct Hollow {
   double spill = 0;       ///< The height of its lowest saddle.
@@ -34,11 +32,5 @@ struct Hollows {
 /// Joins the basins over their saddles, from the lowest up.
 template <class T>
 Hollows merge_hollows(const LargeVector<Saddle<T>>& saddles, Index pits);
-
-/// Follows `next` to the item that is its own, halving the way for later calls.
-inline Index find_end(LargeVector<Index>& next, Index item) {
-  while (next[item] != item) item = next[item] = next[next[item]];
-  return item;
-}
 
 }  // namespace mulbul::detail

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <optional>
 
 #include "mulbul/error.hpp"
 #include "src/grid/directions.hpp"
 #include "src/grid/workers.hpp"
 #include "src/water/drainage.hpp"
+#include "src/water/flood/culverts.hpp"
 
 namespace mulbul::detail {
 namespace {
@@ -50,36 +50,6 @@ void raise_buildings(Grid<T>& heights, const BitGrid& buildings) {
   });
 }
 
-/// A line is often drawn past the foot of its embankment, so each mouth is where the ground stops
-/// falling from that end. Nothing if the end lies in nodata that drains: that is an outfall.
-template <class T, class Iterator>
-std::optional<Cell> mouth_of(Iterator end, Iterator other_end, const Surface<T>& surface) {
-  const Grid<T>& heights = surface.heights;
-  Iterator mouth =
-      std::find_if(end, other_end, [&](Cell cell) { return !std::isnan(heights[cell]); });
-  if (mouth == other_end || (mouth != end && surface.outlets[*mouth])) return std::nullopt;
-  for (Iterator on = mouth; on != other_end && heights[*on] <= heights[*mouth]; ++on) {
-    if (heights[*on] < heights[*mouth]) mouth = on;
-  }
-  return *mouth;
-}
-
-template <class T>
-void lay_culvert(const std::vector<Cell>& line, Surface<T>& surface) {
-  if (!std::ranges::all_of(line, [&](Cell cell) { return contains(surface.heights, cell); }))
-    throw InputError("a culvert runs off the terrain");
-  const std::optional<Cell> one = mouth_of(line.begin(), line.end(), surface);
-  const std::optional<Cell> other = mouth_of(line.rbegin(), line.rend(), surface);
-  if (one && other) {
-    const auto first = static_cast<Index>(surface.heights.view().index_of(*one));
-    const auto second = static_cast<Index>(surface.heights.view().index_of(*other));
-    if (first != second)
-      surface.links.push_back({std::min(first, second), std::max(first, second)});
-  } else if (one || other) {
-    surface.outlets.set(one ? *one : *other);
-  }
-}
-
 }  // namespace
 
 template <class T>
@@ -105,7 +75,7 @@ Surface<T> make_surface(GridView<const T> heights, const FloodOptions& options) 
   check_shares(options.runoff_by_cell, surface.heights);
   surface.outlets = find_drainage(std::move(nodata), options.drainage).outlets;
   raise_buildings(surface.heights, options.buildings);
-  for (const std::vector<Cell>& line : options.culverts) lay_culvert(line, surface);
+  lay_culverts(options.culverts, surface);
   return surface;
 }
 

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "mulbul/flood.hpp"
-#include "src/grid/large_vector.hpp"
+#include "src/grid/sets.hpp"
 
 namespace mulbul::detail {
 
-/// A cell's place in its grid. `Flood::kMaxCells` keeps it under 2^31.
-using Index = std::uint32_t;
-
-/// Two cells that a culvert makes neighbours.
+/// Two cells that a culvert makes neighbours. `Flood::kMaxCells` keeps their numbers under 2^31.
 struct Link {
   Index first, second;
 };

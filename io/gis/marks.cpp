@@ -1,0 +1,87 @@
+#include "io/gis/marks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "io/files/memory.hpp"
+#include "io/gis/warp.hpp"
+#include "mulbul/error.hpp"
+
+namespace mulbul::gis {
+namespace {
+
+std::string describe_cell(const std::string& name, Cell cell) {
+  return fmt::format("{}, column {}, row {}", name, cell.column, cell.row);
+}
+
+Grid<double> without_zeros(Grid<double> marks) {
+  std::ranges::replace(marks, 0.0, double{NAN});
+  return marks;
+}
+
+}  // namespace
+
+Features marked_points(RasterFile& file, const Frame& frame) {
+  const Grid<double> marks = without_zeros(file.read_values());
+  const Frame& own = file.frame().transform && frame.transform ? file.frame() : frame;
+  if (own.rows != marks.rows() || own.columns != marks.columns()) {
+    throw InputError(fmt::format(
+        "{}: without a georeference on both, it must be the same size as the map", file.name()));
+  }
+  Features points{{"value"}, {}, text::Decimals(), own.transform ? own.crs : "", file.files()};
+  for (std::size_t index = 0; index < marks.size(); ++index) {
+    if (std::isnan(marks[index])) continue;
+    const Cell cell = marks.view().cell_at(index);
+    const Point centre = own.centre(cell);
+    points.features.push_back({describe_cell(file.name(), cell),
+                               {fmt::format("{}", marks[index])},
+                               OGRGeometryUniquePtr(new OGRPoint(centre.x, centre.y))});
+  }
+  return points;
+}
+
+Places marked_patches(RasterFile& file, const Frame& frame, const Note& note) {
+  constexpr std::size_t kRows = 256;
+  const auto rows = static_cast<double>(frame.rows);
+  files::require_memory(file.name(), rows, static_cast<double>(frame.columns),
+                        1.0 / 8 + 2 * sizeof(double) * std::min(kRows / rows, 1.0));
+  BitGrid cells(frame.rows, frame.columns);
+  std::map<std::pair<std::size_t, std::size_t>, double> starts;  // where a patch may begin
+  const auto mark = [&](std::size_t first, const Grid<double>& values) {
+    for (std::size_t row = first; row < first + values.rows(); ++row) {
+      const std::span<const double> line = values.row(row - first);
+      detail::mark_where(cells.row(row), frame.columns,
+                         [line](std::size_t i) { return !std::isnan(line[i]); });
+      detail::for_each_run(cells.row(row), frame.columns, [&](std::size_t begin, std::size_t end) {
+        if (row == 0 || detail::find(cells.row(row - 1), begin, end, true) == end)
+          starts[{row, begin}] = line[begin];
+      });
+    }
+  };
+  if (is_same_grid(file.frame(), frame)) {  // which may be too large to hold
+    file.read_bands(kRows, [&](std::size_t first, const Raster& band) {
+      mark(first, without_zeros(file.values_of(band)));
+    });
+  } else {
+    mark(0, warp(without_zeros(file.read_values()), file.frame(), frame, Resampling::minimum,
+                 file.name(), note)
+                .values);
+  }
+  Places places{{"value"}, {}, file.files(), {text::Decimals()}};
+  detail::for_each_region(
+      std::move(cells), Neighbours::eight, [&](std::size_t region, detail::Run run) {
+        const Cell first{run.row, run.begin};
+        if (region == places.places.size()) {
+          places.places.push_back(place_at(first, describe_cell(file.name(), first),
+                                           {fmt::format("{}", starts.at({run.row, run.begin}))}));
+          places.places.back().runs.clear();
+        }
+        places.places.back().runs.push_back(run);
+      });
+  return places;
+}
+
+}  // namespace mulbul::gis
