@@ -10,6 +10,7 @@
 #include "cli/commands.hpp"
 #include "cli/maps/flood_maps.hpp"
 #include "cli/maps/town.hpp"
+#include "io/files/memory.hpp"
 #include "io/report/flood_report.hpp"
 #include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
@@ -196,6 +197,7 @@ void run(const Arguments& arguments) {
   if (!rains.empty()) write_depths(folder, flood, terrain, rains, buildings, job);
   const PondTables tables(flood, terrain, rains, arguments.least_depth.value_or(0),
                           arguments.least_volume.value_or(0));
+  files::release_memory();  // the peak is here, with the onsets and the report
   Grid<double> onsets = flood.onset(arguments.deeper_than.value());
   buildings.measure_onsets(onsets);
   write_onsets(folder, onsets, arguments.deeper_than.value(), arguments.intensity, terrain.frame,
