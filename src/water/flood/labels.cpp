@@ -61,13 +61,15 @@ void pull_labels(std::span<const std::uint8_t> ways, int down, Index* labels) {
   const Index corner = down < 0 ? 0 : 5;
   const auto lane = hn::Iota(d, 0);
   const auto one = hn::Set(d, 1);
+  const auto last = hn::IndicesFromVec(d, hn::Set(d, lanes - 1));
+  auto before = hn::Set(d, labels[0]);  // reading back what was just stored would stall
   for (std::size_t next = 1; next + 1 < ways.size(); next += lanes) {
     const std::size_t i = std::min(next, ways.size() - 1 - lanes);
+    if (i < next) before = hn::Set(d, labels[i - 1]);
     const auto way = load_ways(d, ways.data() + i);
     const auto left = hn::Eq(way, hn::Set(d, kLeft));
     const auto right = hn::Eq(way, hn::Set(d, kRight));
-    auto label = hn::IfThenElse(left, hn::Set(d, labels[i - 1]), hn::LoadU(d, labels + i));
-    label = hn::IfThenElse(right, hn::Set(d, labels[i + lanes]), label);
+    auto label = hn::IfThenElse(right, hn::Set(d, labels[i + lanes]), hn::LoadU(d, labels + i));
     for (Index k = 0; k < 3; ++k) {
       label = hn::IfThenElse(hn::Eq(way, hn::Set(d, corner + k)), hn::LoadU(d, other + i - 1 + k),
                              label);
@@ -77,7 +79,9 @@ void pull_labels(std::span<const std::uint8_t> ways, int down, Index* labels) {
     end = hn::IfThenElse(right, hn::Min(hn::Add(lane, one), hn::Set(d, lanes - 1)), end);
     for (std::size_t stride = 1; stride < lanes; stride *= 2)
       end = hn::TableLookupLanes(end, hn::IndicesFromVec(d, end));
-    hn::StoreU(hn::TableLookupLanes(label, hn::IndicesFromVec(d, end)), d, labels + i);
+    label = hn::TableLookupLanes(hn::IfThenElse(left, before, label), hn::IndicesFromVec(d, end));
+    hn::StoreU(label, d, labels + i);
+    before = hn::TableLookupLanes(label, last);
   }
 }
 

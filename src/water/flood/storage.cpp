@@ -41,8 +41,10 @@ void Storage::deal(const Grid<T>& heights, const Basins& basins, std::span<Index
   // A loop that only gathers lets its reads overlap.
   Grid<Index> holders(1, cells.size());
   for (Index i = 0; i < cells.size(); ++i) holders[i] = basins.of_cell[order.number(i)];
-  for (Index i = 0; i < cells.size(); ++i) holders[i] = climber.holder(holders[i], order.height(i));
-  for (const Index holder : holders) ++layers_[holder].end;
+  for (Index i = 0; i < cells.size(); ++i) {
+    holders[i] = climber.holder(holders[i], order.height(i));
+    ++layers_[holders[i]].end;
+  }
   for (auto place = static_cast<Index>(cells.data() - rising_.data());
        const Index index : members) {
     Layer& layer = layers_[index];
