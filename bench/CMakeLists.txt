@@ -4,3 +4,5 @@ add_executable(fire_queue fire_queue.cpp)
 add_library(bench_kernels MODULE kernels.cpp)
 target_compile_options(bench_kernels PRIVATE -march=native)
 target_link_libraries(bench_kernels PRIVATE mulbul)
+# Otherwise the peers' Python would lend it conda's Highway, in place of the one it was built for.
+target_link_options(bench_kernels PRIVATE "LINKER:--enable-new-dtags,-rpath,$<TARGET_FILE_DIR:hwy::hwy>")
