@@ -169,6 +169,7 @@ void run(const Arguments& arguments) {
   constexpr double kCellBytes = 32;
   std::vector<Rainfall> rains = parse_rains(arguments.rains);
   if (arguments.intensity == 0.0) throw InputError("--intensity: it must be above 0");
+  files::release_memory_as_freed();  // tables of many sizes come and go
   const files::fs::path folder = arguments.folder;
   Job job(arguments.map);
   job.outputs().use_folder(
@@ -197,7 +198,6 @@ void run(const Arguments& arguments) {
   if (!rains.empty()) write_depths(folder, flood, terrain, rains, buildings, job);
   const PondTables tables(flood, terrain, rains, arguments.least_depth.value_or(0),
                           arguments.least_volume.value_or(0));
-  files::release_memory();  // the peak is here, with the onsets and the report
   Grid<double> onsets = flood.onset(arguments.deeper_than.value());
   buildings.measure_onsets(onsets);
   write_onsets(folder, onsets, arguments.deeper_than.value(), arguments.intensity, terrain.frame,

@@ -115,6 +115,12 @@ void release_memory() {
 #endif
 }
 
+void release_memory_as_freed() {
+#ifdef __GLIBC__
+  ::mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
+
 std::string readable_size(double bytes) {
   return bytes < 0x1p30 ? fmt::format("{:.0f} MiB", std::ceil(bytes / 0x1p20))
                         : fmt::format("{:.1f} GiB", std::ceil(bytes / 0x1p30 * 10) / 10);

@@ -22,6 +22,8 @@ void require_memory(std::string_view what, double rows, double columns, double c
 
 /// Gives freed memory back to the system, which the allocator might otherwise keep.
 void release_memory();
+/// From now on, does so for each large block. Call it before any thread starts.
+void release_memory_as_freed();
 
 /// "512 MiB" or "3.4 GiB", rounded up.
 std::string readable_size(double bytes);
