@@ -84,6 +84,8 @@ Json count_of(double heads) {
                                                     : Json(heads);
 }
 
+const char* noun_for(double heads) { return heads == 1 ? "person" : "people"; }
+
 void finish(const Site& site, const ByOutcome& areas, const People& people, const Exits& exits,
             double delay, Job& job) {
   constexpr std::size_t kMostListed = 20;
@@ -100,7 +102,7 @@ void finish(const Site& site, const ByOutcome& areas, const People& people, cons
         name, fmt::format("{:>13} m² {:5.1f}%{}", text::readable(areas[i]), 100 * areas[i] / whole,
                           people.empty() ? ""
                                          : fmt::format(" {:>9} {}", text::readable(heads[i]),
-                                                       heads[i] == 1 ? "person" : "people")));
+                                                       noun_for(heads[i]))));
   }
 
   const std::vector<double> loads = people.loads(exits);
@@ -108,16 +110,16 @@ void finish(const Site& site, const ByOutcome& areas, const People& people, cons
   for (std::size_t i = 0; i < loads.size(); ++i) {
     json["exits"].push_back({{"name", exits.names()[i]}, {"people", count_of(loads[i])}});
     if (people.empty() || (loads[i] == 0 && loads.size() > kMostListed)) continue;
-    text += summary_line(
-        "exit " + exits.names()[i],
-        fmt::format("{} {}", text::readable(loads[i]), loads[i] == 1 ? "person" : "people"));
+    text += summary_line("exit " + exits.names()[i],
+                         fmt::format("{} {}", text::readable(loads[i]), noun_for(loads[i])));
   }
   json["unplaced"] = exits.unplaced();
   for (const std::string& name : people.unplaced()) json["unplaced"].push_back(name);
   json["people_unplaced"] = count_of(people.heads_unplaced());
   if (!people.unplaced().empty())
-    text += summary_line("not counted",
-                         fmt::format("{} people", text::readable(people.heads_unplaced())));
+    text +=
+        summary_line("not counted", fmt::format("{} {}", text::readable(people.heads_unplaced()),
+                                                noun_for(people.heads_unplaced())));
   if (!json["unplaced"].empty()) text += summary_line("not placed", text::listed(json["unplaced"]));
   job.finish(json, text);
 }

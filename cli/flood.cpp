@@ -200,6 +200,9 @@ void run(const Arguments& arguments) {
                           arguments.least_volume.value_or(0));
   Grid<double> onsets = flood.onset(arguments.deeper_than.value());
   buildings.measure_onsets(onsets);
+  if (arguments.intensity && buildings.count_reached(INFINITY) > 0)
+    job.note(
+        "arrival.tif has no water in buildings; on open ground, give them to escape's --block");
   write_onsets(folder, onsets, arguments.deeper_than.value(), arguments.intensity, terrain.frame,
                job);
   if (!arguments.no_report)

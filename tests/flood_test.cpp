@@ -181,16 +181,29 @@ RC_GTEST_PROP(Flood, ACulvertKeepsWaterDownToItsHigherFootWhateverLiesAbove, ())
   FloodOptions options{.culverts = {{}}};
   for (std::size_t column = 1; column < row.size(); ++column)
     options.culverts[0].push_back({1, column});
-  if (dice.chance(0.5)) {  // in two pieces, drawn from opposite ends
-    const std::vector<Cell> line = options.culverts[0];
-    const int joint = dice.between(1, static_cast<int>(line.size()) - 2);
-    options.culverts = {{line.begin(), line.begin() + joint + 1},
-                        {line.rbegin(), line.rend() - joint}};
+  const std::vector<Cell> line = options.culverts[0];
+  if (dice.chance(0.5)) {  // in two pieces from opposite ends, which overlap or fall just short
+    const int count = static_cast<int>(line.size());
+    const int first = dice.between(2, count - 1);
+    const int second = dice.between(std::max(2, count - first), count - 1);
+    options.culverts = {{line.begin(), line.begin() + first},
+                        {line.rbegin(), line.rbegin() + second}};
   }
+  if (dice.chance(0.3)) options.culverts.push_back(options.culverts[0]);
   const Flood flood(between(9.0, row).view(), options);
   RC_ASSERT((flood.depth(99)[{1, 1}]) ==
             (std::isnan(row.back()) ? 0 : std::max(0.0, downstream - upstream)));
   RC_ASSERT(std::ranges::all_of(flood.ponds(), [](const Pond& pond) { return pond.capacity > 0; }));
+}
+
+TEST(Flood, CulvertsThatShareAMouthAllWork) {
+  const Grid<double> heights = between(9.0, {9, 2, 7, 1, 7, 3, 9});
+  const auto line = [](std::size_t first) {
+    return std::vector<Cell>{{1, first}, {1, first + 1}, {1, first + 2}};
+  };
+  FloodOptions options{.drainage = {.outlets = {3, 7}}, .culverts = {line(1), line(3), line(1)}};
+  options.drainage.outlets.set({1, 3});
+  EXPECT_EQ(row_of(Flood(heights.view(), options).depth(99)), std::vector<float>(7));
 }
 
 TEST(Flood, AMillionNestedOrChainedHollows) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/text/characters.hpp"
+#include "io/text/wording.hpp"
 #include "src/grid/directions.hpp"
 
 namespace mulbul::cli {
@@ -19,6 +20,14 @@ Buildings::Buildings(const std::vector<std::string>& arguments, const gis::Frame
       neighbours_(job.options().neighbours.value_or(Neighbours::eight)),
       depths_(places_.places.size()) {
   gis::report_outside(places_, frame, job.notes());
+  std::vector<std::string> closed_in;
+  for (const gis::Place& place : places_.places) {
+    if (beside(place).size() == 1) closed_in.push_back(places_.describe(place));
+  }
+  if (!closed_in.empty()) {
+    job.note(fmt::format("these buildings have only others beside them, and so count as dry: {}",
+                         text::listed(closed_in)));
+  }
 }
 
 std::vector<Cell> Buildings::beside(const gis::Place& place) const {

@@ -23,6 +23,11 @@ Exits::Exits(const std::vector<std::string>& arguments, std::optional<double> re
   has_edge_ = std::erase(places, "edge") > 0 || arguments.empty();
   const bool unreached = std::erase(places, "unreached") > 0;
   if (refuge && !unreached) throw InputError("--refuge is for --exits unreached");
+  if (has_edge_ && site.kind() == GroundKind::roads) {
+    job.note(
+        "the edge is the box around the roads, so each road that touches it is a way out, even a "
+        "dead end; --exits PLACES names the real ones");
+  }
 
   Placed placed = site.place(places, {.option = "--exits"}, job, Site::Blocked::is_closed);
   for (std::size_t i = 0; i < placed.given.places.size(); ++i) {

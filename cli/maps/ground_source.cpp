@@ -14,6 +14,7 @@
 #include "io/text/speed_table.hpp"
 #include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
+#include "src/grid/directions.hpp"
 
 namespace mulbul::cli {
 namespace {
@@ -141,19 +142,35 @@ GroundSource from_any(const GroundArguments& arguments, const std::string& grid,
   return from_raster(arguments, cell_bytes, job);
 }
 
-/// Calls `change` on the cells of PLACES, and within `point_reach` cells of a point. It returns
-/// whether it had any effect.
+/// Calls `visit(cell, reach)` for squares that cover a place. A closure is marked with a point on
+/// the road, or with the road's own line, and either must cut a road that is `width` cells wide.
+void for_each_square(const gis::Place& place, std::size_t width,
+                     const std::function<void(Cell, std::size_t)>& visit) {
+  const bool is_point = place.runs.size() == 1 && place.runs[0].end == place.runs[0].begin + 1;
+  place.for_each_cell([&](Cell cell) { visit(cell, is_point ? width : 0); });
+  if (!place.is_line || width == 0) return;
+  const std::size_t half = (width + 1) / 2;
+  for (const std::vector<Cell>& line : place.stretches()) {
+    visit(line[line.size() / 2], half);
+    for (const Cell cell : line) {
+      // The junctions at its ends stay open.
+      if (std::min(detail::rings_apart(cell, line.front()),
+                   detail::rings_apart(cell, line.back())) > 2 * half)
+        visit(cell, half);
+    }
+  }
+}
+
+/// Calls `change` on the cells of PLACES. That returns whether it had any effect.
 void edit(const std::vector<std::string>& where, std::string_view option,
-          const GroundSource& source, std::size_t point_reach, Job& job,
+          const GroundSource& source, std::size_t road_width, Job& job,
           const std::function<bool(Cell)>& change) {
   const gis::Places places = job.read_places(where, source.frame, {.option = option});
   gis::report_outside(places, source.frame, job.notes());
   std::vector<std::string> idle;
   for (const gis::Place& place : places.places) {
-    const bool is_point = place.runs.size() == 1 && place.runs[0].end == place.runs[0].begin + 1;
-    const std::size_t reach = is_point ? point_reach : 0;
     bool changed = place.runs.empty();
-    place.for_each_cell([&](Cell cell) {
+    for_each_square(place, road_width, [&](Cell cell, std::size_t reach) {
       for (std::size_t row = cell.row - std::min(cell.row, reach);
            row < std::min(cell.row + reach + 1, source.frame.rows); ++row) {
         for (std::size_t column = cell.column - std::min(cell.column, reach);
@@ -203,13 +220,12 @@ GroundSource read_ground(const GroundArguments& arguments, const std::string& gr
     source.values[cell] = 1;
     return true;
   });
-  // A closure is usually marked with a point, which must cut the road's whole width.
   const double cell_size = std::min(source.sizes.width(source.frame.rows / 2),
                                     source.sizes.height(source.frame.rows / 2));
-  const double reach =
+  const double road_width =
       source.kind == GroundKind::roads ? arguments.width.value_or(3 * cell_size) / cell_size : 0;
   source.blocked = BitGrid(source.frame.rows, source.frame.columns);
-  edit(arguments.block, "--block", source, static_cast<std::size_t>(std::ceil(reach)), job,
+  edit(arguments.block, "--block", source, static_cast<std::size_t>(std::ceil(road_width)), job,
        [&](Cell cell) {
          if (is_wall(cell)) return source.blocked[cell];
          source.blocked.set(cell);

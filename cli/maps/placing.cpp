@@ -108,9 +108,7 @@ Placed Site::snap(gis::Places places, Job& job, Blocked blocked) const {
     if (runs.empty()) {
       unplaced.push_back(places.describe(place));
       std::optional<std::string>& fault = first_fault[place.source];
-      if (!fault && place.runs.empty())
-        fault = fmt::format("{}: this is off the map, which spans {}", unplaced.back(),
-                            frame_.describe_extent());
+      if (!fault && place.runs.empty()) fault = gis::off_the_map(unplaced.back(), frame_);
       if (!fault)
         fault = fmt::format(
             "{}: this is on a wall, with no open ground within {} m; move it, or raise --snap",

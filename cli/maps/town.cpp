@@ -5,6 +5,7 @@
 #include <CLI/App.hpp>
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "io/gis/warp.hpp"
@@ -50,18 +51,7 @@ std::vector<std::vector<Cell>> read_culverts(const std::vector<std::string>& arg
   std::vector<std::string> too_short;
   for (const gis::Place& place : places.places) {
     if (place.runs.size() == 1) too_short.push_back(places.describe(place));
-    lines.emplace_back();
-    place.for_each_cell([&](Cell cell) {
-      const auto apart = [](std::size_t a, std::size_t b) {
-        return std::max(a, b) - std::min(a, b);
-      };
-      // The next part of a multi-line is a culvert of its own.
-      if (!lines.back().empty() && apart(lines.back().back().row, cell.row) +
-                                           apart(lines.back().back().column, cell.column) >
-                                       1)
-        lines.emplace_back();
-      lines.back().push_back(cell);
-    });
+    std::ranges::move(place.stretches(), std::back_inserter(lines));
   }
   if (!too_short.empty())
     job.note(fmt::format("these culverts lie within one cell, and so do nothing: {}",

@@ -23,9 +23,10 @@ struct FloodOptions {
   /// Empty, or of the terrain's size. Roofs stand above all the ground, so they hold no water, turn
   /// it aside, and shed their rain over the nearest wall.
   BitGrid buildings{};
-  /// Each is the cells along a line, and lines that meet end to end are one. Its two mouths, where
-  /// the ground stops falling from either end, become neighbours, whatever lies between. If one end
-  /// is in nodata that drains, the other's mouth becomes an outlet.
+  /// Each is the cells along a line, and has two mouths, where the ground stops falling from either
+  /// end. Lines are one system where an end lies on or beside another. A system's mouths become
+  /// neighbours of its lowest, whatever lies between; or outlets, if an end is in nodata that
+  /// drains.
   std::vector<std::vector<Cell>> culverts{};
 };
 

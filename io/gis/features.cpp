@@ -37,8 +37,8 @@ std::optional<Coordinates> find_coordinates(const Fields& header) {
 void add(Features& all, Feature feature) {
   if (!feature.geometry || feature.geometry->IsEmpty() != 0) {
     throw InputError(
-        fmt::format("{}: it has no geometry that can be read; a coordinate may not be a number, or "
-                    "the file may be truncated",
+        fmt::format("{}: it has no geometry, or none that can be read; delete it, or look for a "
+                    "coordinate that is not a number, or a truncated file",
                     feature.where));
   }
   if (feature.geometry->hasCurveGeometry() != 0)

@@ -11,6 +11,7 @@
 #include "io/text/characters.hpp"
 #include "io/text/wording.hpp"
 #include "mulbul/error.hpp"
+#include "src/grid/directions.hpp"
 
 namespace mulbul::gis {
 namespace {
@@ -97,6 +98,7 @@ Places place_features(Features features, const Frame& frame, const PlaceOptions&
                 std::move(feature.fields),
                 burn(*feature.geometry, frame, options.cover),
                 {}};
+    place.is_line = feature.geometry->getDimension() == 1;
     place.anchor = anchor_of(*feature.geometry, place.runs);
     // Where X,Y counts cells, a whole number means the cell and not its corner.
     if (!frame.transform)
@@ -163,6 +165,15 @@ Place place_at(Cell cell, std::string where, text::Fields fields) {
           {static_cast<double>(cell.column) + 0.5, static_cast<double>(cell.row) + 0.5}};
 }
 
+std::vector<std::vector<Cell>> Place::stretches() const {
+  std::vector<std::vector<Cell>> found;
+  for_each_cell([&](Cell cell) {
+    if (found.empty() || detail::rings_apart(found.back().back(), cell) > 1) found.emplace_back();
+    found.back().push_back(cell);
+  });
+  return found;
+}
+
 std::optional<std::string> Places::name_of(const Place& place) const {
   const auto column = text::find_column(columns, {"name", "id"});
   if (!column || place.fields[*column].empty()) return std::nullopt;
@@ -183,16 +194,20 @@ Places read_places(const std::vector<std::string>& arguments, const Frame& frame
   return all;
 }
 
+std::string off_the_map(const std::string& place, const Frame& frame) {
+  return fmt::format("{}: this is off the map, which spans {}{}", place, frame.describe_extent(),
+                     frame.crs.empty() ? ""
+                                       : "; if it is in another CRS, its file must say so, as "
+                                         "a .prj or the columns lon,lat do");
+}
+
 void report_outside(const Places& places, const Frame& frame, const Note& note) {
   std::vector<bool> any_inside(places.decimals.size());
   for (const Place& place : places.places)
     any_inside[place.source] = any_inside[place.source] || !place.runs.empty();
   text::Fields outside;
   for (const Place& place : places.places) {
-    if (!any_inside[place.source]) {
-      throw InputError(fmt::format("{}: this is off the map, which spans {}",
-                                   places.describe(place), frame.describe_extent()));
-    }
+    if (!any_inside[place.source]) throw InputError(off_the_map(places.describe(place), frame));
     if (place.runs.empty()) outside.push_back(places.describe(place));
   }
   if (!outside.empty())

@@ -26,6 +26,10 @@ struct Place {
   std::vector<detail::Run> runs;  ///< Its cells; none if it is off the grid.
   Point anchor;                   ///< A point of it, in the grid's coordinates.
   std::size_t source = 0;         ///< Which of the arguments it came from.
+  bool is_line = false;
+
+  /// A line's cells in order, with a list for each part that is apart from the one before.
+  [[nodiscard]] std::vector<std::vector<Cell>> stretches() const;
 
   template <class Visit>
   void for_each_cell(const Visit& visit) const {
@@ -67,6 +71,9 @@ struct PlaceOptions {
 /// a raster. Throws `InputError` for one that cannot be read.
 Places read_places(const std::vector<std::string>& arguments, const Frame& frame,
                    const PlaceOptions& options);
+
+/// The message for a place that is off the grid.
+std::string off_the_map(const std::string& place, const Frame& frame);
 
 /// Notes the places that are off the grid, and throws `InputError` if all of an argument's are.
 void report_outside(const Places& places, const Frame& frame, const Note& note);

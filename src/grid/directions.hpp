@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -52,6 +53,12 @@ template <class AnyGrid>
 bool is_on_edge(const AnyGrid& grid, Cell cell) {
   return cell.row == 0 || cell.column == 0 || cell.row + 1 == grid.rows() ||
          cell.column + 1 == grid.columns();
+}
+
+/// In steps to any of eight neighbours.
+inline std::size_t rings_apart(Cell a, Cell b) {
+  return std::max(std::max(a.row, b.row) - std::min(a.row, b.row),
+                  std::max(a.column, b.column) - std::min(a.column, b.column));
 }
 
 }  // namespace mulbul::detail

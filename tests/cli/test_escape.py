@@ -172,6 +172,20 @@ def test_a_fire_crosses_all_but_walls_at_its_own_speed_and_not_roads():
     assert "--exits is required" in refusal("escape", "g.tif", "new", *fire)
 
 
+@pytest.mark.parametrize("width", ["4m", "6m", "10m"])
+@pytest.mark.parametrize("rise", [0, 37])
+def test_a_roads_own_line_closes_it_but_not_its_junction(width, rise):
+    lane = f"LINESTRING ({WEST} {NORTH}, {WEST + 60} {NORTH + rise})"
+    street = f"LINESTRING ({WEST} {NORTH - 50}, {WEST} {NORTH + 50})"
+    on = f"LINESTRING ({WEST + 60} {NORTH + rise}, {WEST + 90} {NORTH + rise})"
+    roads = write_features(Path("r.geojson"), [(line, {}) for line in (lane, street, on)])
+    closed = write_features(Path("c.geojson"), [(lane, {})])
+    words = ("--cell-size", "2m", "--width", width, "--exits", f"{WEST},{NORTH - 50}")
+    people = ("--people", f"{WEST},{NORTH + 48}", "--people", f"{WEST + 88},{NORTH + rise}")
+    summary("escape", roads, "out", *words, *people, "--block", closed)
+    assert [row["outcome"] for row in read_table("out/people.csv")] == ["safe", "cut_off"]
+
+
 def test_a_point_closes_a_road_or_an_exit():
     roads = write_features(
         Path("r.geojson"), [(f"LINESTRING ({WEST} {NORTH}, {WEST + 100} {NORTH})", {})]

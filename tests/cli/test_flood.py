@@ -19,7 +19,7 @@ from maps import (
     write,
     write_features,
 )
-from program import answer, data, refusal
+from program import EXAMPLES, answer, data, refusal, run
 
 NAN = np.nan
 TWO_PONDS = between(9, [9, 5.5, 6, 1, 4, 3])
@@ -195,6 +195,29 @@ def test_a_culvert_passes_water_under_a_road_that_stays_dry():
         assert_equal(read("out/depth.tif", 2)[1], [0, 0, 0, 0, 0, 0.5, 1.5, 0, 0])
     point = write_features(Path("p.geojson"), [(f"POINT ({WEST + 3} {NORTH - 1})", {})])
     assert "must be a line" in refusal("flood", dem, "new", "--culverts", point)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["300428,4100209,300476,4100209", "300428,4100210,300476,4100210"],
+        ["300428,4100209,300476,4100209", "300428,4100240,300476,4100209"],
+        ["300428,4100209,300451.98,4100209", "300452.02,4100209,300476,4100209"],
+        ["300428,4100209,300455,4100209", "300449,4100209,300476,4100209"],
+    ],
+    ids=["twin barrels", "one outfall", "a gap", "an overlap"],
+)
+def test_culverts_as_people_draw_them(lines):
+    options = [word for line in lines for word in ("--culverts", line)]
+    found = summary("flood", EXAMPLES / "valley.asc", "out", "--rain", "60mm", *options)
+    assert found["rains"][0]["stored_m3"] == pytest.approx(1209, abs=1)
+
+
+def test_a_building_within_others_gets_a_note():
+    whole = f"{WEST},{NORTH - 3},{WEST + 3},{NORTH}"
+    words = ("--buildings", whole, "--buildings", at(1, 1))
+    done = run("flood", write("dem.tif", TWO_PONDS), "out", *words)
+    assert f"count as dry: --buildings {at(1, 1)}\n" in done.stderr
 
 
 def test_a_hollow_over_a_culvert_keeps_its_water():

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "mulbul/error.hpp"
@@ -12,27 +14,31 @@
 namespace mulbul::detail {
 namespace {
 
-/// A pipe is often drawn in pieces, which meet under the road.
-void join_end_to_end(std::vector<std::vector<Cell>>& lines) {
-  std::erase_if(lines, [](const std::vector<Cell>& line) { return line.size() < 2; });
-  std::multimap<std::pair<std::size_t, std::size_t>, std::size_t> ends;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    for (const Cell end : {lines[i].front(), lines[i].back()})
-      ends.insert({{end.row, end.column}, i});
+using Line = std::vector<Cell>;
+
+/// For each line, a number that it shares with those that an end of either lies on or beside.
+LargeVector<Index> find_systems(const std::vector<Line>& lines) {
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<Index>> lines_at;
+  for (Index i = 0; i < lines.size(); ++i) {
+    for (const Cell cell : lines[i]) lines_at[{cell.row, cell.column}].push_back(i);
   }
-  for (std::vector<Cell>& line : lines) {
-    std::vector<Cell> whole = std::exchange(line, {});
-    for (int side = 0; side < 2 && !whole.empty(); ++side, std::ranges::reverse(whole)) {
-      for (decltype(ends.begin()) end;
-           (end = ends.find({whole.back().row, whole.back().column})) != ends.end();
-           ends.erase(end)) {
-        std::vector<Cell> next = std::exchange(lines[end->second], {});
-        if (!next.empty() && next.front() != whole.back()) std::ranges::reverse(next);
-        whole.insert(whole.end(), next.begin(), next.end());
-      }
+  LargeVector<Index> system_of(lines.size());
+  std::iota(system_of.begin(), system_of.end(), 0);
+  const auto join = [&](Index line, Cell cell) {
+    const auto found = lines_at.find({cell.row, cell.column});
+    if (found == lines_at.end()) return;
+    for (const Index other : found->second)
+      system_of[find_end(system_of, other)] = find_end(system_of, line);
+    found->second.resize(1);  // it now stands for them all
+  };
+  for (Index i = 0; i < lines.size(); ++i) {
+    for (const Cell end : {lines[i].front(), lines[i].back()}) {
+      join(i, end);
+      for (const Direction way : kDirections) join(i, way.from(end));
     }
-    line = std::move(whole);
   }
+  for (Index i = 0; i < lines.size(); ++i) system_of[i] = find_end(system_of, i);
+  return system_of;
 }
 
 /// A line is often drawn past the foot of its embankment, so each mouth is where the ground stops
@@ -42,38 +48,60 @@ std::optional<Cell> mouth_of(Iterator end, Iterator other_end, const Surface<T>&
   const Grid<T>& heights = surface.heights;
   Iterator mouth =
       std::find_if(end, other_end, [&](Cell cell) { return !std::isnan(heights[cell]); });
-  if (mouth == other_end || (mouth != end && surface.outlets[*mouth])) return std::nullopt;
+  if (mouth != end && surface.outlets[*mouth]) return std::nullopt;
   for (Iterator on = mouth; on != other_end && heights[*on] <= heights[*mouth]; ++on) {
     if (heights[*on] < heights[*mouth]) mouth = on;
   }
   return *mouth;
 }
 
+struct System {
+  std::set<Index> mouths;
+  bool has_outfall = false;
+};
+
 template <class T>
-void lay_culvert(const std::vector<Cell>& line, Surface<T>& surface) {
-  if (!std::ranges::all_of(line, [&](Cell cell) { return contains(surface.heights, cell); }))
-    throw InputError("a culvert runs off the terrain");
-  const std::optional<Cell> one = mouth_of(line.begin(), line.end(), surface);
-  const std::optional<Cell> other = mouth_of(line.rbegin(), line.rend(), surface);
-  if (one && other) {
-    const auto first = static_cast<Index>(surface.heights.view().index_of(*one));
-    const auto second = static_cast<Index>(surface.heights.view().index_of(*other));
-    if (first != second)
-      surface.links.push_back({std::min(first, second), std::max(first, second)});
-  } else if (one || other) {
-    surface.outlets.set(one ? *one : *other);
+void connect(const System& system, Surface<T>& surface) {
+  if (system.mouths.empty()) return;
+  // Water that passes between two mouths is above both, so it may as well go by the lowest.
+  const Index lowest =
+      std::ranges::min(system.mouths, {}, [&](Index mouth) { return surface.heights[mouth]; });
+  for (const Index mouth : system.mouths) {
+    if (system.has_outfall)
+      surface.outlets.set(surface.heights.view().cell_at(mouth));
+    else if (mouth != lowest)
+      surface.links.push_back({std::min(mouth, lowest), std::max(mouth, lowest)});
   }
 }
 
 }  // namespace
 
 template <class T>
-void lay_culverts(std::vector<std::vector<Cell>> lines, Surface<T>& surface) {
-  join_end_to_end(lines);
-  for (const std::vector<Cell>& line : lines) lay_culvert(line, surface);
+void lay_culverts(std::vector<Line> lines, Surface<T>& surface) {
+  const GridView<const T> heights = surface.heights;
+  for (const Line& line : lines) {
+    if (!std::ranges::all_of(line, [&](Cell cell) { return contains(heights, cell); }))
+      throw InputError("a culvert runs off the terrain");
+  }
+  std::erase_if(lines, [](const Line& line) { return line.size() < 2; });
+  const LargeVector<Index> system_of = find_systems(lines);
+  std::vector<System> systems(lines.size());
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const Line& line = lines[i];
+    if (std::ranges::all_of(line, [&](Cell cell) { return std::isnan(heights[cell]); })) continue;
+    System& system = systems[system_of[i]];
+    for (const std::optional<Cell> mouth : {mouth_of(line.begin(), line.end(), surface),
+                                            mouth_of(line.rbegin(), line.rend(), surface)}) {
+      if (mouth)
+        system.mouths.insert(static_cast<Index>(heights.index_of(*mouth)));
+      else
+        system.has_outfall = true;
+    }
+  }
+  for (const System& system : systems) connect(system, surface);
 }
 
-template void lay_culverts(std::vector<std::vector<Cell>>, Surface<float>&);
-template void lay_culverts(std::vector<std::vector<Cell>>, Surface<double>&);
+template void lay_culverts(std::vector<Line>, Surface<float>&);
+template void lay_culverts(std::vector<Line>, Surface<double>&);
 
 }  // namespace mulbul::detail
