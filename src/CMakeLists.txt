@@ -43,6 +43,8 @@ add_library(mulbul STATIC
   water/rain.cpp
   water/rain_depths.cpp)
 add_library(mulbul::mulbul ALIAS mulbul)
+# What is inlined in a kernel must not depend on which files are compiled with it.
+set_target_properties(mulbul PROPERTIES UNITY_BUILD OFF)
 target_compile_features(mulbul PUBLIC cxx_std_20)
 target_include_directories(mulbul
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR})

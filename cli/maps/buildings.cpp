@@ -11,8 +11,6 @@
 
 namespace mulbul::cli {
 
-constexpr auto kReal = gis::Column::Kind::real;
-
 Buildings::Buildings(const std::vector<std::string>& arguments, const gis::Frame& frame, Job& job)
     : places_(job.read_places(arguments, frame,
                               {.option = "--buildings", .cover = gis::Cover::centres})),
@@ -45,7 +43,7 @@ std::vector<Cell> Buildings::beside(const gis::Place& place) const {
 }
 
 void Buildings::measure_depths(const Grid<float>& depths, const std::string& rain_name) {
-  columns_.push_back({"depth_m_" + rain_name, kReal});
+  columns_.push_back({"depth_m_" + rain_name, gis::Column::Kind::real});
   for (std::size_t i = 0; i < depths_.size(); ++i) {
     float deepest = NAN;
     for (const Cell cell : beside(places_.places[i])) deepest = std::fmax(deepest, depths[cell]);
@@ -71,6 +69,7 @@ void Buildings::write_table(const files::fs::path& path) const {
   std::erase_if(rising, [](double onset) { return !std::isfinite(onset); });
   std::ranges::sort(rising);
   std::vector<gis::Column> columns = columns_;
+  constexpr auto kReal = gis::Column::Kind::real;
   columns.insert(columns.end(), {{"onset_mm", kReal}, {"rank", kReal}});
   write_csv(path, with_results(places_, columns), depths_.size(), [&](std::size_t i) {
     Record results = depths_[i];
