@@ -9,10 +9,6 @@ target_link_libraries(mulbul_cli PUBLIC mulbul::text CLI11::CLI11 fmt::fmt TBB::
 # The hot loops are all in src and io, and CLI11 is slow to optimise.
 target_compile_options(mulbul_cli PUBLIC $<IF:$<CONFIG:Debug>,-O0,-O1>)
 
-# Every command has an `Arguments` and a `run` of its own.
-set_source_files_properties(check.cpp escape.cpp fill.cpp fire.cpp flood.cpp rain.cpp spread.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
 add_executable(mulbul_program main.cpp
   check.cpp check_printer.cpp fire.cpp fire_batches.cpp fire_gif.cpp fire_printer.cpp rain.cpp)
 target_link_libraries(mulbul_program PRIVATE

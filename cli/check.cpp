@@ -27,7 +27,7 @@ using check::Puzzle;
 using check::Report;
 using check::Verdict;
 
-constexpr const char* kHelp =
+constexpr const char* kCheckHelp =
     R"(Runs your program on valid judge inputs: edge cases, random ones, and at last
 one of the largest size. On a wrong answer, a crash or a hang, it shrinks the
 input until nothing more can go, prints it, and exits with status 1.
@@ -37,7 +37,7 @@ Examples:
   mulbul check fire --format boj4179 --save failing.txt -- java Main
   mulbul check rain --time-limit 1s -- python3 solution.py)";
 
-struct Arguments {
+struct CheckArguments {
   std::string puzzle;
   std::string format;
   std::string time_limit = "5s";
@@ -47,7 +47,7 @@ struct Arguments {
   CommonOptions common;
 };
 
-const Judge& choose_judge(const Arguments& arguments) {
+const Judge& choose_judge(const CheckArguments& arguments) {
   const Puzzle puzzle = arguments.puzzle == "fire" ? Puzzle::fire : Puzzle::rain;
   std::string names;
   for (const Judge& judge : check::kJudges) {
@@ -76,18 +76,18 @@ std::vector<files::fs::path> files_named_by(const std::vector<std::string>& comm
   return paths;
 }
 
-files::fs::path stage(files::Outputs& outputs, const Arguments& arguments) {
+files::fs::path stage(files::Outputs& outputs, const CheckArguments& arguments) {
   outputs.protect(files_named_by(arguments.options.command));
   return outputs.add(arguments.save);
 }
 
-void save(const std::string& input, const Arguments& arguments) {
+void save(const std::string& input, const CheckArguments& arguments) {
   files::Outputs outputs(arguments.overwrite);
   files::write_file(stage(outputs, arguments), input);
   outputs.commit();
 }
 
-void run(Arguments& arguments) {
+void run(CheckArguments& arguments) {
   const Judge& judge = choose_judge(arguments);
   check::Options& options = arguments.options;
   options.time_limit = check::Seconds(
@@ -129,7 +129,7 @@ void run(Arguments& arguments) {
 }  // namespace
 
 void add_check(CLI::App& app, std::span<char* const> words) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CheckArguments>();
   CLI::App& command =
       *app.add_subcommand("check", "Find an input on which your own fire or rain program fails");
   command.add_option("PUZZLE", arguments->puzzle, "fire or rain")
@@ -151,7 +151,7 @@ void add_check(CLI::App& app, std::span<char* const> words) {
   command.add_option("--save", arguments->save, "Keep the failing input")->type_name("FILE");
   command.add_flag("--overwrite", arguments->overwrite, "Replace that file if it exists");
   arguments->common.add_to(command);
-  command.footer(kHelp);
+  command.footer(kCheckHelp);
   command.callback([arguments, words] {
     // CLI11 would take an argument such as "[a,b]" for a list, so the words are copied as typed.
     const auto mark = std::ranges::find(words, std::string_view("--"));

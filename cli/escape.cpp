@@ -18,7 +18,7 @@
 namespace mulbul::cli {
 namespace {
 
-constexpr const char* kExamples = R"(
+constexpr const char* kEscapeExamples = R"(
 
 A text plan brings its fire and person, the edge as exit, four neighbours and
 both speeds at 1m/s.
@@ -28,7 +28,7 @@ Examples:
   mulbul escape roads.shp out --cell-size 5m --exits shelters.shp \
       --hazard arrival.tif --hazard-unit min --delay 10min --people homes.csv)";
 
-struct Arguments {
+struct EscapeArguments {
   GroundArguments ground;
   HazardArguments hazard;
   std::string folder;
@@ -144,7 +144,7 @@ std::vector<std::string> assumptions(const Site& site, const Exits& exits, const
   return lines;
 }
 
-void run(const Arguments& arguments) {
+void run(const EscapeArguments& arguments) {
   constexpr double kCellBytes = 34;
   constexpr double kSearchBytes = 16;
   constexpr double kNoDeparture = -1e30;  // a latest departure may well be -9999
@@ -208,8 +208,8 @@ void run(const Arguments& arguments) {
 
 void add_escape(CLI::App& app, const std::string& command_line) {
   using text::Dimension;
-  const auto arguments = std::make_shared<Arguments>();
-  Arguments& a = *arguments;
+  const auto arguments = std::make_shared<EscapeArguments>();
+  EscapeArguments& a = *arguments;
   CLI::App& command = *app.add_subcommand(kEscape.name, kEscape.summary);
   a.ground.add_to(command);
   add_path(command, "DIR", "", a.folder, "The folder for the maps and tables")->required();
@@ -228,7 +228,7 @@ void add_escape(CLI::App& app, const std::string& command_line) {
             [&a](const std::string& list) { a.speeds = parse_speeds(list); });
   a.hazard.add_to(command);
   a.map.add_to(command);
-  command.footer(std::string(kGroundHelp) + kPlacesHelp + kExamples);
+  command.footer(std::string(kGroundHelp) + kPlacesHelp + kEscapeExamples);
   command.callback([arguments] { run(*arguments); });
 }
 

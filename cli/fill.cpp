@@ -17,14 +17,14 @@
 namespace mulbul::cli {
 namespace {
 
-constexpr const char* kExamples = R"(
+constexpr const char* kFillExamples = R"(
 
 Examples:
   mulbul fill examples/valley.asc filled.tif --depth depth.tif --picture water.png
   mulbul fill dem.tif filled.tif --slope 0.0001 --outlets drains.csv
   mulbul fill country.vrt filled.tif --memory 2GiB)";
 
-struct Arguments {
+struct FillArguments {
   TerrainArguments terrain;
   std::string out;
   std::string depth;
@@ -42,7 +42,7 @@ double parse_slope(std::string_view text) {
 }
 
 /// Why the arguments cannot be served block by block; empty if they can.
-std::string_view needs_whole(const Arguments& arguments) {
+std::string_view needs_whole(const FillArguments& arguments) {
   if (arguments.slope)
     return "--slope, whose levels depend on the length of the whole way out, and not only on its "
            "highest point";
@@ -63,13 +63,13 @@ void fill_whole(Terrain terrain, std::optional<double> slope, FillOutputs& outpu
 }
 
 /// Each thread has buffers to decode and to compress in.
-double bytes_besides_grids(const gis::RasterFile& dem, const Arguments& arguments) {
+double bytes_besides_grids(const gis::RasterFile& dem, const FillArguments& arguments) {
   return detail::worker_count({.threads = arguments.map.common.threads}) *
              (4 * 0x1p20 + 3 * static_cast<double>(dem.block_bytes())) +
          (arguments.picture.empty() ? 0 : FillOutputs::kPictureBytes);
 }
 
-detail::BandPlan plan_blocks(const gis::RasterFile& dem, const Arguments& arguments) {
+detail::BandPlan plan_blocks(const gis::RasterFile& dem, const FillArguments& arguments) {
   const gis::Frame& frame = dem.frame();
   const unsigned threads = detail::worker_count({.threads = arguments.map.common.threads});
   const double besides = bytes_besides_grids(dem, arguments);
@@ -129,7 +129,7 @@ void finish(const FillSummary& summary, Job& job) {
                  summary_line("deepest", text::readable(summary.deepest) + " m"));
 }
 
-void run(const Arguments& arguments) {
+void run(const FillArguments& arguments) {
   const std::string_view obstacle = needs_whole(arguments);
   if (arguments.memory && !obstacle.empty())
     throw InputError(fmt::format("--memory works block by block, which rules out {}", obstacle));
@@ -164,8 +164,8 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 void add_fill(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
-  Arguments& a = *arguments;
+  const auto arguments = std::make_shared<FillArguments>();
+  FillArguments& a = *arguments;
   CLI::App& command = *app.add_subcommand(kFill.name, kFill.summary);
   a.terrain.add_to(command);
   add_path(command, "OUT", "", a.out, "The filled surface, a GeoTIFF like the DEM")->required();
@@ -176,7 +176,7 @@ void add_fill(CLI::App& app) {
   add_quantity(command, "--memory", text::Dimension::memory, a.memory,
                "Work block by block, in at most this much, such as 512MiB");
   a.map.add_to(command);
-  command.footer(std::string(kPlacesHelp) + kExamples);
+  command.footer(std::string(kPlacesHelp) + kFillExamples);
   command.callback([arguments] { run(*arguments); });
 }
 

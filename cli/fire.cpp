@@ -15,7 +15,7 @@
 namespace mulbul::cli {
 namespace {
 
-constexpr const char* kHelp =
+constexpr const char* kFireHelp =
     R"(The input is a case count, then for each case "width height" and the rows, as in
 BOJ 5427:  . floor   # wall   @ the person   * fire
 With J and F for person and fire, the header is "rows columns" (UVa 11624,
@@ -26,7 +26,7 @@ Examples:
   mulbul fire examples/office.txt --explain --gif escape.gif
   printf '####\n#*@.\n####\n' | mulbul fire      prints 2)";
 
-struct Arguments {
+struct FireArguments {
   std::string file = "-";
   bool explain = false;
   std::optional<std::string> gif;
@@ -34,7 +34,7 @@ struct Arguments {
   CommonOptions common;
 };
 
-void run(const Arguments& arguments) {
+void run(const FireArguments& arguments) {
   std::optional<FireGif> gif;
   if (arguments.gif) gif.emplace(*arguments.gif, arguments.file, arguments.overwrite);
   prompt_for(arguments.file, "a plan of . # @ and *");
@@ -50,7 +50,7 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 void add_fire(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<FireArguments>();
   CLI::App& command = *app.add_subcommand("fire", "Seconds to get out of a burning building");
   command.add_option("FILE", arguments->file, "The cases (default: standard input)")->type_name("");
   command.add_flag("--explain", arguments->explain, "Draw the fire's arrival times and the route");
@@ -60,7 +60,7 @@ void add_fire(CLI::App& app) {
       ->type_name("OUT");
   command.add_flag("--overwrite", arguments->overwrite, "Replace the GIF if it exists");
   arguments->common.add_to(command);
-  command.footer(kHelp);
+  command.footer(kFireHelp);
   command.callback([arguments] { run(*arguments); });
 }
 

@@ -19,13 +19,13 @@
 namespace mulbul::cli {
 namespace {
 
-constexpr const char* kExamples = R"(
+constexpr const char* kFloodExamples = R"(
 
 Examples:
   mulbul flood examples/valley.asc out --rain 30mm --rain 60mm
   mulbul flood dem.tif out --intensity 40mm/h --buildings houses.gpkg --culverts pipes.shp)";
 
-struct Arguments {
+struct FloodArguments {
   TerrainArguments terrain;
   TownArguments town;
   std::string folder;
@@ -62,8 +62,8 @@ Flood model_of(const Grid<T>& heights, const FloodOptions& options) {
   }
 }
 
-Flood build_model(const Arguments& arguments, const Terrain& terrain, const Buildings& buildings,
-                  Job& job) {
+Flood build_model(const FloodArguments& arguments, const Terrain& terrain,
+                  const Buildings& buildings, Job& job) {
   FloodOptions options{.drainage = terrain.drainage,
                        .sizes = terrain.sizes,
                        .height_unit = terrain.metres_per_step,
@@ -83,7 +83,7 @@ Flood build_model(const Arguments& arguments, const Terrain& terrain, const Buil
                     terrain.heights);
 }
 
-std::vector<std::string> assumptions(const Arguments& arguments, const Terrain& terrain) {
+std::vector<std::string> assumptions(const FloodArguments& arguments, const Terrain& terrain) {
   const TownArguments& town = arguments.town;
   std::vector<std::string> lines{
       "This is a screening study. It has no sewers and no speed of flow, so it shows where water "
@@ -107,7 +107,7 @@ std::vector<std::string> assumptions(const Arguments& arguments, const Terrain& 
   return lines;
 }
 
-void write_report(const Arguments& arguments, const Flood& flood, const Terrain& terrain,
+void write_report(const FloodArguments& arguments, const Flood& flood, const Terrain& terrain,
                   const std::vector<Rainfall>& rains, const Grid<double>& onsets,
                   const PondTables& tables, const Buildings& buildings, Job& job) {
   std::vector<double> metres(rains.size());
@@ -165,7 +165,7 @@ void finish(const Flood& flood, std::size_t listed, const std::vector<Rainfall>&
   job.finish(json, text);
 }
 
-void run(const Arguments& arguments) {
+void run(const FloodArguments& arguments) {
   constexpr double kCellBytes = 32;
   std::vector<Rainfall> rains = parse_rains(arguments.rains);
   if (arguments.intensity == 0.0) throw InputError("--intensity: it must be above 0");
@@ -220,8 +220,8 @@ void run(const Arguments& arguments) {
 
 void add_flood(CLI::App& app, const std::string& command_line) {
   using text::Dimension;
-  const auto arguments = std::make_shared<Arguments>();
-  Arguments& a = *arguments;
+  const auto arguments = std::make_shared<FloodArguments>();
+  FloodArguments& a = *arguments;
   CLI::App& command = *app.add_subcommand(kFlood.name, kFlood.summary);
   a.terrain.add_to(command);
   add_path(command, "DIR", "", a.folder, "The folder for the maps and tables")->required();
@@ -245,7 +245,7 @@ void add_flood(CLI::App& app, const std::string& command_line) {
   a.map.command_line = command_line;
   a.town.add_to(command);
   a.map.add_to(command);
-  command.footer(std::string(kPlacesHelp) + kExamples);
+  command.footer(std::string(kPlacesHelp) + kFloodExamples);
   command.callback([arguments] { run(*arguments); });
 }
 

@@ -17,7 +17,7 @@
 namespace mulbul::cli {
 namespace {
 
-constexpr const char* kHelp =
+constexpr const char* kRainHelp =
     R"(The input is "H W" and then W heights, as in BOJ 14719, or a bare list: in
 brackets, on one line, or one number a line. Heights are whole numbers. A nested
 list, such as [[3,3,3],[3,1,3],[3,3,3]], is a terrain that drains at its edges.
@@ -26,7 +26,7 @@ Examples:
   mulbul rain examples/skyline.txt --explain
   echo '[3,0,1,4]' | mulbul rain         prints 5)";
 
-struct Arguments {
+struct RainArguments {
   std::string file = "-";
   bool explain = false;
   CommonOptions common;
@@ -56,7 +56,7 @@ Json depths_as_json(const text::Heights& heights, unsigned threads) {
   return rows;
 }
 
-void run(const Arguments& arguments) {
+void run(const RainArguments& arguments) {
   prompt_for(arguments.file, "heights, such as 3 0 1 4");
   text::TextInput input(arguments.file);
   const text::Heights heights = text::read_heights(input);
@@ -81,13 +81,13 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 void add_rain(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<RainArguments>();
   CLI::App& command = *app.add_subcommand("rain", "Water held between columns of blocks");
   command.add_option("FILE", arguments->file, "The heights (default: standard input)")
       ->type_name("");
   command.add_flag("--explain", arguments->explain, "Draw the columns and their water");
   arguments->common.add_to(command);
-  command.footer(kHelp);
+  command.footer(kRainHelp);
   command.callback([arguments] { run(*arguments); });
 }
 

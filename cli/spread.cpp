@@ -16,13 +16,13 @@
 namespace mulbul::cli {
 namespace {
 
-constexpr const char* kExamples = R"( A source may have a "start" field, in seconds.
+constexpr const char* kSpreadExamples = R"( A source may have a "start" field, in seconds.
 
 Examples:
   mulbul spread open walk.tif --dem examples/valley.asc --from examples/shelters.csv
   mulbul spread rates.tif fire.tif --speed 1ft/min --from 496000,4368000 --until 6h)";
 
-struct Arguments {
+struct SpreadArguments {
   GroundArguments ground;
   std::string out;
   std::vector<std::string> from;
@@ -56,7 +56,7 @@ struct Targets {
   }
 };
 
-double parse_until(const Arguments& arguments) {
+double parse_until(const SpreadArguments& arguments) {
   if (arguments.until.empty()) return INFINITY;
   if (!arguments.ground.is_cost)
     return text::parse_quantity(arguments.until, text::Dimension::time, "--until");
@@ -130,7 +130,7 @@ void finish(const Site& site, Reach reach, const Placed& sources, const Targets&
   job.finish(json, text);
 }
 
-void run(const Arguments& arguments) {
+void run(const SpreadArguments& arguments) {
   constexpr double kCellBytes = 25;
   const bool is_cost = arguments.ground.is_cost;
   const double until = parse_until(arguments);
@@ -178,8 +178,8 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 void add_spread(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
-  Arguments& a = *arguments;
+  const auto arguments = std::make_shared<SpreadArguments>();
+  SpreadArguments& a = *arguments;
   CLI::App& command = *app.add_subcommand(kSpread.name, kSpread.summary);
   a.ground.add_to(command);
   add_path(command, "OUT", "", a.out, "Arrival in seconds, as a GeoTIFF")->required();
@@ -194,7 +194,7 @@ void add_spread(CLI::App& app) {
       ->needs(to);
   add_path(command, "--picture", "OUT.png", a.picture, "Also draw the arrivals");
   a.map.add_to(command);
-  command.footer(std::string(kGroundHelp) + kPlacesHelp + kExamples);
+  command.footer(std::string(kGroundHelp) + kPlacesHelp + kSpreadExamples);
   command.callback([arguments] { run(*arguments); });
 }
 

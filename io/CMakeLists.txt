@@ -9,8 +9,6 @@ add_library(mulbul_draw STATIC
   draw/gif.cpp
   draw/rain_drawing.cpp
   draw/tiles.cpp)
-# Each drawing has its own colours and scale, under the same names.
-set_target_properties(mulbul_draw PROPERTIES UNITY_BUILD OFF)
 target_include_directories(mulbul_draw PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(mulbul_draw PUBLIC mulbul PRIVATE fmt::fmt GIF::GIF)
 

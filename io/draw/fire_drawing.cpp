@@ -12,11 +12,11 @@
 namespace mulbul::draw {
 namespace {
 
-constexpr Style kWall{240, 238};
-constexpr Style kFloor{244, 255};
-constexpr Style kFire{231, 124};
-constexpr Style kRoute{231, 26};
-constexpr Style kCutOff{231, 16};
+constexpr Style kWallStyle{240, 238};
+constexpr Style kFloorStyle{244, 255};
+constexpr Style kFireStyle{231, 124};
+constexpr Style kRouteStyle{231, 26};
+constexpr Style kCutOffStyle{231, 16};
 /// From the first to burn to the last. They differ in lightness, so hue is not needed.
 constexpr std::array<std::uint8_t, 6> kHeat{202, 208, 214, 221, 222, 230};
 
@@ -50,14 +50,14 @@ Window::Tiles tiles_of(const Plan& plan, const Race& race) {
     last = std::max(last, std::isinf(arrival) ? 0 : arrival);
 
   return [&plan, &race, seconds = std::move(seconds), last](Cell cell) -> Tile {
-    if (!plan.open[cell]) return {"", kWall, '#'};
-    if (cell == plan.person) return {"@", kRoute};
-    if (cell == race.cut_off) return {"X", kCutOff};
-    if (plan.burning[cell]) return {"*", kFire};
+    if (!plan.open[cell]) return {"", kWallStyle, '#'};
+    if (cell == plan.person) return {"@", kRouteStyle};
+    if (cell == race.cut_off) return {"X", kCutOffStyle};
+    if (plan.burning[cell]) return {"*", kFireStyle};
     const auto step = seconds.find(race.arrival.view().index_of(cell));
-    if (step != seconds.end()) return {arrow(heading(race, step->second)), kRoute};
+    if (step != seconds.end()) return {arrow(heading(race, step->second)), kRouteStyle};
     const double arrival = race.arrival[cell];
-    if (std::isinf(arrival)) return {".", kFloor};
+    if (std::isinf(arrival)) return {".", kFloorStyle};
     const auto heat = static_cast<std::size_t>((arrival - 1) / last * kHeat.size());
     return {fmt::format("{:.0f}", arrival), {16, kHeat[heat]}};
   };

@@ -53,9 +53,9 @@ struct View {
 };
 
 /// Heights as lines of text. It counts in unsigned numbers, which hold any difference of two.
-class Scale {
+class HeightScale {
  public:
-  Scale(Heights heights, Depths depths) : base_(std::ranges::min(heights)) {
+  HeightScale(Heights heights, Depths depths) : base_(std::ranges::min(heights)) {
     for (std::size_t i = 0; i < heights.size(); ++i) {
       span_ = std::max(span_, above_base(heights[i]) + depths[i]);
     }
@@ -90,7 +90,7 @@ class Scale {
 
 std::string side_view(const View& view, std::size_t width, std::size_t indent, bool colour) {
   const auto& [heights, depths, is_gap] = view;
-  const Scale scale(heights, depths);
+  const HeightScale scale(heights, depths);
   std::string text;
   if (scale.step() > 1) text = fmt::format("Each line is {} high.\n", scale.step());
   for (std::uint64_t line = scale.lines(); line > 0; --line) {

@@ -117,7 +117,7 @@ void release_memory() {
 
 void release_memory_as_freed() {
 #ifdef __GLIBC__
-  ::mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  ::mallopt(M_MMAP_THRESHOLD, 1 << 20);  // NOLINT(concurrency-mt-unsafe): no thread has started
 #endif
 }
 
