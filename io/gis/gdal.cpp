@@ -79,8 +79,12 @@ std::optional<std::string> take_failure() {
 void check_written(const std::filesystem::path& path, bool succeeded) {
   const std::optional<std::string> failure = take_failure();
   if (succeeded && !failure) return;
-  throw std::runtime_error(fmt::format("{}: cannot write: {}", files::destination_of(path),
-                                       failure.value_or("GDAL gave no reason")));
+  // GDAL often keeps this cause to itself.
+  std::error_code unknown;
+  const bool is_full = std::filesystem::space(path.parent_path(), unknown).available == 0;
+  throw std::runtime_error(
+      fmt::format("{}: cannot write: {}", files::destination_of(path),
+                  is_full ? "the disk is full" : failure.value_or("it came out incomplete")));
 }
 
 OGRSpatialReference crs_from(const std::string& wkt) {

@@ -1,5 +1,7 @@
 #include "io/gis/raster_writer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -61,6 +63,38 @@ void describe(GDALRasterBand& target, const Band& band, const std::vector<draw::
   }
   target.SetColorTable(&colours);
   target.SetCategoryNames(names.List());
+}
+
+/// Where the last of a band's tiles ends in its file, by the TIFF's directory.
+std::uintmax_t end_of_tiles(GDALRasterBand& band) {
+  int width = 0;
+  int height = 0;
+  band.GetBlockSize(&width, &height);
+  std::uintmax_t end = 0;
+  for (int row = 0; row <= (band.GetYSize() - 1) / height; ++row) {
+    for (int column = 0; column <= (band.GetXSize() - 1) / width; ++column) {
+      const auto tile = [&](const char* item) {
+        const char* const text =
+            band.GetMetadataItem(fmt::format("BLOCK_{}_{}_{}", item, column, row).c_str(), "TIFF");
+        return text == nullptr ? 0 : std::stoull(text);
+      };
+      end = std::max<std::uintmax_t>(end, tile("OFFSET") + tile("SIZE"));
+    }
+  }
+  return end;
+}
+
+/// When the last write to a TIFF fails, GDAL 3.12 prints a line and reports success.
+bool is_whole(const std::filesystem::path& path) {
+  constexpr std::array<const char*, 2> kDrivers{"GTiff", nullptr};
+  const GDALDatasetUniquePtr file(GDALDataset::Open(path.c_str(), GDAL_OF_RASTER, kDrivers.data()));
+  if (!file) return false;
+  std::uintmax_t end = 0;
+  for (GDALRasterBand* band : file->GetBands()) end = std::max(end, end_of_tiles(*band));
+  GDALRasterBand& first = *file->GetRasterBand(1);
+  if (first.GetMaskFlags() == GMF_PER_DATASET)
+    end = std::max(end, end_of_tiles(*first.GetMaskBand()));
+  return end > 0 && end <= std::filesystem::file_size(path);
 }
 
 }  // namespace
@@ -140,7 +174,7 @@ void RasterWriter::mask_rows(std::size_t first, const BitGrid& masked_out) {
 
 void RasterWriter::close() {
   dataset_.reset();
-  check_written(path_);
+  check_written(path_, is_whole(path_));
 }
 
 void write_raster(const std::filesystem::path& path, const Frame& frame, const RasterLayout& layout,

@@ -22,6 +22,11 @@ COMMANDS = {
 }
 EARLIER = {"report.html": b"earlier", "notes.txt": b"mine"}
 each_command = pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+each_writer = pytest.mark.parametrize(
+    "command",
+    [*COMMANDS.values(), ["fill", "dem.tif", "out/filled.tif"]],
+    ids=[*COMMANDS, "fill"],
+)
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +71,7 @@ def staged(name):
     return list(Path("out").glob(f".mulbul-*/{name}"))
 
 
-@each_command
+@each_writer
 @pytest.mark.parametrize("room", [0.05, 0.5, 0.95])
 def test_a_full_disk(command, room):
     """A small file system of the test's own, which fills at another file each time."""
@@ -75,8 +80,10 @@ def test_a_full_disk(command, room):
     if run(*private[1:], mount.format(4096), program=private[0]).returncode != 0:
         pytest.skip("this system lets no user mount a file system")
     os.rename("out", "earlier")
+    os.mkdir("out")
     answer(*command)
-    size = int(room * sum(map(len, contents().values()))) + len(EARLIER) * resource.getpagesize()
+    page = resource.getpagesize()
+    size = (int(room * sum(map(len, contents().values()))) // page + len(EARLIER)) * page
     script = mount.format(size) + '; cp earlier/* out; "$@"; code=$?; cp -r out left; exit $code'
     done = run(*private[1:], script, "sh", MULBUL, *command, "--overwrite", program=private[0])
     assert done.returncode == 3, done.stderr
@@ -84,7 +91,7 @@ def test_a_full_disk(command, room):
     assert contents("left") == EARLIER
 
 
-@pytest.mark.parametrize("command", [*COMMANDS.values(), ["fill", "dem.tif", "out/filled.tif"]])
+@each_writer
 def test_a_read_only_folder(command):
     os.chmod("out", 0o555)
     # Root may write anywhere, until it gives that power up.
