@@ -15,7 +15,6 @@ SOLUTIONS = Path(__file__).parent / "solutions"
 PYTHON = [sys.executable, "-S"]
 FIRE_JUDGES = ["boj5427", "boj4179", "uva11624"]
 RAIN = "boj14719"
-SLACK = 10 if SANITIZED else 1
 many_runs = pytest.mark.skipif(SANITIZED, reason="a sanitized program forks slowly")
 
 
@@ -23,9 +22,9 @@ def puzzle(judge):
     return "rain" if judge == RAIN else "fire"
 
 
-def check(judge, *command, options=(), within=10):
+def check(judge, *command, options=()):
     words = ["check", puzzle(judge), "--format", judge, "--json", *options, "--", *command]
-    done = run(*words, timeout=within * SLACK)
+    done = run(*words, timeout=300)  # it ends a hang, and is no measure of speed
     report = json.loads(done.stdout)
     assert done.returncode == (report["verdict"] not in ("agrees", "slow")), done.stderr
     return report
@@ -141,23 +140,21 @@ def test_a_limit_in_the_program_is_found_and_closed_in_on(judge, fault, verdict,
 )
 @many_runs
 def test_a_fault_that_only_a_large_case_shows(fault, most_cells):
-    report = check("boj5427", FAULTY, "boj5427", fault, within=45)
+    report = check("boj5427", FAULTY, "boj5427", fault)
     assert (report["verdict"], report["minimal"]) == ("wrong", False)
     assert cells("boj5427", report) <= most_cells
 
 
 @many_runs
 def test_a_search_that_explodes_is_shown_on_a_small_hall():
-    report = check(
-        "boj5427", FAULTY, "boj5427", "late-marks", options=["--time-limit", "1s"], within=30
-    )
+    report = check("boj5427", FAULTY, "boj5427", "late-marks", options=["--time-limit", "1s"])
     assert report["verdict"] in ("crash", "timeout")
     assert cells("boj5427", report) <= 400
 
 
 def test_memory_is_limited_in_all_of_the_commands_processes():
     command = ["sh", "-c", '"$0" boj14719 hoards; true', FAULTY]
-    report = check(RAIN, *command, options=["--time-limit", "30s"], within=40)
+    report = check(RAIN, *command, options=["--time-limit", "30s"])
     assert (report["verdict"], report["ending"]) == ("crash", "over 1 GiB of memory")
 
 
@@ -216,7 +213,7 @@ def test_a_hang_is_shrunk_though_the_time_limit_is_waited_out_only_once():
 )
 @many_runs
 def test_right_solutions_pass(judge, command):
-    report = check(judge, *command, within=60)
+    report = check(judge, *command)
     # On a busy machine, Python may take over 5 s for the largest plan.
     may_be_slow = command[-1] == SOLUTIONS / "fire.py"
     assert report["verdict"] == "agrees" or (may_be_slow and report["verdict"] == "slow")
