@@ -65,6 +65,12 @@ void safe_routes(const Scene& scene, const Escape& fields, std::span<const Cell>
                  double delay, const std::function<void(std::size_t, Route)>& take,
                  const Execution& execution = {});
 
+/// The same with a delay for each start.
+void safe_routes(const Scene& scene, const Escape& fields, std::span<const Cell> starts,
+                 std::span<const double> delays,
+                 const std::function<void(std::size_t, Route)>& take,
+                 const Execution& execution = {});
+
 /// The open cells that the hazard never reaches, in connected patches of at least `least_area`
 /// square metres.
 [[nodiscard]] BitGrid refuges(const Ground& ground, GridView<const double> hazard,

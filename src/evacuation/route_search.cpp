@@ -19,16 +19,15 @@ double rounded(double seconds) {
 
 }  // namespace
 
-RouteSearch::RouteSearch(const Scene& scene, const Walker& walker, GridView<const double> latest,
-                         double delay)
+RouteSearch::RouteSearch(const Scene& scene, const Walker& walker, GridView<const double> latest)
     : scene_(scene),
       walker_(walker),
       latest_(latest),
-      delay_(delay),
       page_columns_(latest.columns() / kPageSide + 1) {}
 
-std::optional<Route> RouteSearch::find(Cell start, GridView<const double> guide,
+std::optional<Route> RouteSearch::find(Cell start, double delay, GridView<const double> guide,
                                        std::size_t budget) {
+  delay_ = delay;
   std::vector<Cell> cells = descend(walker_, guide, Heading::homeward, start,
                                     [&](Cell cell) { return exit_time(scene_, walker_, cell); });
   aim_ = cells.back();

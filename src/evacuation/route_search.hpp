@@ -12,12 +12,12 @@ namespace mulbul::detail {
 /// Finds one person's fastest safe route. It keeps its memory from one search to the next.
 class RouteSearch {
  public:
-  RouteSearch(const Scene& scene, const Walker& walker, GridView<const double> latest,
-              double delay);
+  RouteSearch(const Scene& scene, const Walker& walker, GridView<const double> latest);
 
   /// `guide` is a walking time to the exits over ground that holds all of this person's safe
   /// routes. Gives nothing if that takes more than `budget` cells to settle.
-  std::optional<Route> find(Cell start, GridView<const double> guide, std::size_t budget);
+  std::optional<Route> find(Cell start, double delay, GridView<const double> guide,
+                            std::size_t budget);
 
   /// The exit that the last `find` made for first.
   [[nodiscard]] Cell aim() const { return aim_; }
@@ -49,7 +49,7 @@ class RouteSearch {
   const Scene& scene_;
   const Walker& walker_;
   GridView<const double> latest_;
-  double delay_;
+  double delay_ = 0;
   Cell aim_;
   bool over_budget_ = false;
   std::size_t page_columns_;

@@ -19,18 +19,18 @@ using detail::kNever;
 struct Person {
   std::size_t number;
   Cell start;
+  double delay;
   Cell aim{};  // the exit that their last guide led to
 };
 using Group = std::vector<Person>;
 
 class Router {
  public:
-  Router(const Scene& scene, const Escape& fields, double delay,
+  Router(const Scene& scene, const Escape& fields,
          const std::function<void(std::size_t, Route)>& take, const Execution& execution)
       : scene_(scene),
         walker_(scene.ground),
         fields_(fields),
-        delay_(delay),
         take_(take),
         execution_(execution),
         silent_(execution) {
@@ -77,11 +77,11 @@ class Router {
     std::vector<std::optional<Cell>> aims(group.size());
     std::atomic<std::size_t> next = 0;
     detail::run_workers(execution_, group.size(), [&](unsigned worker) {
-      detail::RouteSearch search(scene_, walker_, fields_.latest_departure, delay_);
+      detail::RouteSearch search(scene_, walker_, fields_.latest_departure);
       try {
         for (std::size_t i = 0; (i = next++) < group.size();) {
           if (worker == 0) detail::report(execution_, share_done());
-          std::optional<Route> route = search.find(group[i].start, guide, budget);
+          std::optional<Route> route = search.find(group[i].start, group[i].delay, guide, budget);
           if (!route) {
             aims[i] = search.aim();
             continue;
@@ -97,14 +97,14 @@ class Router {
     });
     Group left;
     for (std::size_t i = 0; i < group.size(); ++i) {
-      if (aims[i]) left.push_back({group[i].number, group[i].start, *aims[i]});
+      if (aims[i]) left.push_back({group[i].number, group[i].start, group[i].delay, *aims[i]});
     }
     return left;
   }
 
   [[nodiscard]] Grid<double> guide_for(const Group& group) const {
     const auto seeds = [&](const detail::Seed& seed) {
-      for (const Person& person : group) seed(person.start, delay_);
+      for (const Person& person : group) seed(person.start, person.delay);
     };
     Grid<double> barred = detail::travel(walker_, {}, seeds, silent_);
     detail::for_each_row(execution_, barred.rows(), barred.columns(), [&](std::size_t row) {
@@ -137,7 +137,6 @@ class Router {
   const Scene& scene_;
   detail::Walker walker_;
   const Escape& fields_;
-  double delay_;
   const std::function<void(std::size_t, Route)>& take_;
   const Execution& execution_;
   Execution silent_;  // for the guides: it can cancel, but their progress is not the whole's
@@ -152,6 +151,13 @@ void safe_routes(const Scene& scene, const Escape& fields, std::span<const Cell>
                  double delay, const std::function<void(std::size_t, Route)>& take,
                  const Execution& execution) {
   if (!std::isfinite(delay)) throw InputError("the delay must be finite");
+  safe_routes(scene, fields, starts, std::vector(starts.size(), delay), take, execution);
+}
+
+void safe_routes(const Scene& scene, const Escape& fields, std::span<const Cell> starts,
+                 std::span<const double> delays,
+                 const std::function<void(std::size_t, Route)>& take, const Execution& execution) {
+  if (delays.size() != starts.size()) throw InputError("each start must have one delay");
   detail::check_fit(scene);
   for (const Grid<double>* field : {&fields.walk_time, &fields.latest_departure}) {
     if (field->rows() == scene.ground.rows() && field->columns() == scene.ground.columns())
@@ -162,9 +168,11 @@ void safe_routes(const Scene& scene, const Escape& fields, std::span<const Cell>
   for (std::size_t i = 0; i < starts.size(); ++i) {
     if (!detail::contains(scene.ground, starts[i]))
       throw InputError(fmt::format("start {} is off the grid", i));
-    if (fields.latest_departure[starts[i]] > delay) everyone.push_back({i, starts[i]});
+    if (!std::isfinite(delays[i])) throw InputError("the delay must be finite");
+    if (fields.latest_departure[starts[i]] > delays[i])
+      everyone.push_back({i, starts[i], delays[i]});
   }
-  Router(scene, fields, delay, take, execution).route(everyone);
+  Router(scene, fields, take, execution).route(everyone);
 }
 
 }  // namespace mulbul
