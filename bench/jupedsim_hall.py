@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import jupedsim  # type: ignore[import-not-found, import-untyped, unused-ignore]
+import jupedsim
 
 Point = tuple[float, float]
 LENGTH, BREADTH, DOOR = 30.0, 20.0, 1.0

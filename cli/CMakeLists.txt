@@ -22,8 +22,11 @@ if(GDAL_FOUND)
     drainage.cpp escape.cpp fill.cpp flood.cpp inundate.cpp spread.cpp wildfire.cpp
     maps/band_filler.cpp
     maps/conditioning.cpp
+    maps/crowd.cpp
     maps/drainage_bands.cpp
     maps/drainage_files.cpp
+    maps/escape_grid.cpp
+    maps/escape_network.cpp
     maps/estimates.cpp
     maps/fill_outputs.cpp
     maps/fire_weather.cpp

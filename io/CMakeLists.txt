@@ -30,6 +30,7 @@ if(GDAL_FOUND)
   add_library(mulbul_maps STATIC
     draw/drainage_picture.cpp
     draw/map_picture.cpp
+    draw/network_picture.cpp
     draw/relief.cpp
     draw/travel_picture.cpp
     draw/water_picture.cpp
@@ -47,6 +48,7 @@ if(GDAL_FOUND)
     gis/layers.cpp
     gis/marks.cpp
     gis/meaning.cpp
+    gis/network.cpp
     gis/offline.cpp
     gis/open.cpp
     gis/own_fields.cpp

@@ -12,6 +12,7 @@ add_library(mulbul_text STATIC
   text/fire_weather.cpp
   text/landscape_bands.cpp
   text/quantity.cpp
+  text/road_fields.cpp
   text/series.cpp
   text/speed_table.cpp
   text/csv_reader.cpp

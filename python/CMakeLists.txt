@@ -16,6 +16,7 @@ nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS
   binding/flood.cpp
   binding/inundation.cpp
   binding/module.cpp
+  binding/network.cpp
   binding/places.cpp
   binding/puzzles.cpp
   binding/results.cpp

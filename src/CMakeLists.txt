@@ -5,6 +5,12 @@ add_library(mulbul STATIC
   blocks/block_ways.cpp
   blocks/blocks.cpp
   blocks/join_blocks.cpp
+  crowd/allot.cpp
+  crowd/movement.cpp
+  crowd/muster.cpp
+  crowd/queues.cpp
+  crowd/tally.cpp
+  crowd/what_ifs.cpp
   drainage/accumulate.cpp
   drainage/breach.cpp
   drainage/codes.cpp
@@ -23,10 +29,14 @@ add_library(mulbul STATIC
   evacuation/escape.cpp
   evacuation/evacuation.cpp
   evacuation/exits.cpp
+  evacuation/gates.cpp
+  evacuation/grid_ways.cpp
   evacuation/hazard.cpp
   evacuation/outcomes.cpp
+  evacuation/ranking.cpp
   evacuation/route_search.cpp
   evacuation/safe_routes.cpp
+  evacuation/setting.cpp
   flood/basins.cpp
   flood/borders.cpp
   flood/by_height.cpp
@@ -78,6 +88,17 @@ add_library(mulbul STATIC
   inundation/solver.cpp
   inundation/surfaces.cpp
   inundation/surroundings.cpp
+  network/apart.cpp
+  network/box_tree.cpp
+  network/evacuation.cpp
+  network/graph.cpp
+  network/hazard.cpp
+  network/highways.cpp
+  network/lines.cpp
+  network/network.cpp
+  network/network_ways.cpp
+  network/pieces.cpp
+  network/placing.cpp
   places/beside.cpp
   places/earth.cpp
   places/footprint.cpp
@@ -140,8 +161,18 @@ add_library(mulbul STATIC
   wildfire/surface.cpp
   wildfire/wildfire.cpp)
 add_library(mulbul::mulbul ALIAS mulbul)
-# What is inlined in a kernel must not depend on which files are compiled with it.
-set_target_properties(mulbul PROPERTIES UNITY_BUILD OFF)
+# What is inlined in a kernel must not depend on which files are compiled with it, so only folders
+# that hold none are compiled as one. Where speed is not the point, all are but Highway's files.
+set_target_properties(mulbul PROPERTIES UNITY_BUILD_MODE GROUP)
+get_target_property(sources mulbul SOURCES)
+foreach(file ${sources})
+  cmake_path(GET file PARENT_PATH folder)
+  file(STRINGS ${file} per_target REGEX "foreach_target")
+  if(NOT per_target AND (MULBUL_LIGHT_KERNELS OR folder MATCHES "^(crowd|network|places|study)$"
+                         OR (folder STREQUAL evacuation AND NOT file MATCHES "route")))
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${folder})
+  endif()
+endforeach()
 # Otherwise each root keeps a branch, for a negative number that it never gets.
 set_source_files_properties(wildfire/behaviour.cpp wildfire/headway.cpp wildfire/paces.cpp
   PROPERTIES COMPILE_OPTIONS -fno-math-errno)

@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 add_executable(unit_tests
   blocks_test.cpp
+  crowd_test.cpp
   drainage_test.cpp
   escape_test.cpp
   fill_test.cpp
@@ -14,6 +15,7 @@ add_executable(unit_tests
   inundation_cases_test.cpp
   inundation_test.cpp
   limits_test.cpp
+  network_test.cpp
   places_test.cpp
   plan_text_test.cpp
   rain_test.cpp

@@ -135,8 +135,11 @@ GroundSource from_any(const GroundArguments& arguments, const std::string& grid,
   if (auto file = gis::read_roads(name, {job.options().cell_sizes, arguments.width, cell_bytes,
                                          job.notes(), job.options().where})) {
     job.outputs().protect(file->files);
-    return {GroundKind::roads, file->roads.frame, job.own_cell_sizes(file->roads.frame, name),
-            speeds_on(file->roads.open)};
+    return {.kind = GroundKind::roads,
+            .frame = file->roads.frame,
+            .sizes = job.own_cell_sizes(file->roads.frame, name),
+            .values = speeds_on(file->roads.open),
+            .needs_network = file->needs_network};
   }
   if (const auto floor = gis::read_drawing(name, cell_bytes, job.options().band != 0)) {
     if (!job.options().cell_sizes)

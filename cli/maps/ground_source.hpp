@@ -36,6 +36,7 @@ struct GroundSource {
   std::variant<Grid<float>, Grid<double>> values;  ///< As a `Site` takes them.
   BitGrid burning{};                               ///< What a text plan brings.
   std::optional<Cell> person{};
+  bool needs_network = false;  ///< See `gis::RoadFile`.
 };
 
 /// `grid` is the raster whose grid open ground takes. `cell_bytes` is the memory that the command

@@ -83,7 +83,8 @@ SiteMap::SiteMap(const GroundArguments& arguments, GroundSource&& source, Job& j
       site_(make_site(arguments, source, heights_, job)),
       range_(range_of(site_, arguments.name)),
       burning_(std::move(source.burning)),
-      person_(source.person) {}
+      person_(source.person),
+      needs_network_(source.needs_network) {}
 
 Places SiteMap::plan_fire() const {
   Places fire;

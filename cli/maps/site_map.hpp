@@ -20,6 +20,7 @@ class SiteMap {
 
   [[nodiscard]] const Site& site() const { return site_; }
   [[nodiscard]] GroundKind kind() const { return kind_; }
+  [[nodiscard]] bool needs_network() const { return needs_network_; }
   [[nodiscard]] const Frame& frame() const { return frame_; }
   [[nodiscard]] draw::MapShape shape() const { return shape_of(frame_, site_.ground().sizes); }
 
@@ -41,6 +42,7 @@ class SiteMap {
   std::pair<double, double> range_;
   BitGrid burning_;
   std::optional<Cell> person_;
+  bool needs_network_;
 };
 
 }  // namespace mulbul::cli

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "mulbul/crowd.hpp"
 #include "mulbul/hazard_tags.hpp"
 #include "mulbul/outcomes.hpp"
 #include "mulbul/site.hpp"
@@ -36,23 +37,35 @@ struct EvacuationOptions {
   bool routes = true;  ///< Otherwise each route keeps only its last cell.
   Execution execution{};
   Tags hazard_tags{};  ///< The hazard's metadata, which may tell what it leaves out.
+
+  /// In place of `hazard`: places that it covers, each from its `start`.
+  Places hazard_areas{};
+  CrowdOptions crowd{};  ///< A person's own speed stands in for the site's.
+  Places rank{};         ///< Each is blocked in turn, with no queues, for `Crowd::ranking`.
+  Places candidates{};  ///< The cells on which a new exit may stand; by default, all that are open.
 };
 
-/// People who start together: those of a place, or of one of its parts.
+/// People who start together: those of a place, of one of its parts, or one who is scattered.
 struct Party {
   Cell point;  ///< `kNoCell` if they could not be placed.
   double heads = 1;
 };
 
 struct Evacuation {
-  Scene scene;  ///< It has views of the site's heights, and of the caller's hazard or `fire`.
-  Escape fields{};
+  Scene scene;      ///< It has views of the site's heights, and of the caller's hazard or `fire`.
+  Escape fields{};  ///< For the site's speed and all the exits, with no queues.
   double delay = 0;
-  Grid<double> fire{};  ///< The arrival of the options' fire.
+  Grid<double> fire{};  ///< The arrival of the options' fire, or over their hazard's areas.
 
   /// A row for each place of people: `point`, `outcome` (its name, or "unplaced"), `travel`,
-  /// `latest_departure`, `margin` (that, less the delay) and `exit` (empty if none). For a place of
-  /// several parts, these are of the part with the least time, and the totals count each part.
+  /// `latest_departure`, `margin` (that, less the delay), `exit` (empty if none), `moved` (from its
+  /// middle to the start), `speed_needed` (to stay ahead on that route, or on the shortest if none
+  /// is safe) and `reached` (the hazard's arrival at the place itself). Where its people differ,
+  /// the outcome, the speed and the arrival are the worst, the rest are of whoever has the least
+  /// time, and the totals count each person.
+  ///
+  /// With queues, departures, scattering or capacities, `people_out` follows, and then `waited` and
+  /// `out_at` for the last of those.
   Table people{};
   std::vector<Party> parties{};
   std::vector<std::optional<Route>> routes{};  ///< For each row: the fastest safe one.
@@ -60,13 +73,18 @@ struct Evacuation {
   double heads_unplaced = 0;
 
   /// A row for each exit that was placed, then each refuge, then the edge: `name`, `point` (only
-  /// for the first kind) and `people`, the heads that leave by it.
+  /// for the first kind), `people` (the heads that leave by it) and `last_out`.
   Table exits{};
   std::vector<std::size_t> exits_placed{};  ///< For each row of the first kind, the place's index.
   std::size_t refuges = 0;
 
   std::vector<std::string> unplaced{};  ///< How findings call those exits and people.
   Findings findings{};                  ///< The site's come first.
+
+  Crowd crowd{};
+  /// As `exits`, but each stretch of open edge is a row, and every row has a point.
+  Table exits_by_stretch{};
+  Grid<double> load{};  ///< The heads whose route crosses each cell; empty with no people.
 
   /// An `Outcome` as a number, or 0 for a wall.
   [[nodiscard]] std::uint8_t outcome_at(Cell cell) const {
@@ -80,6 +98,10 @@ struct Evacuation {
   [[nodiscard]] Grid<double> speed_needed(std::span<const double> speeds,
                                           const Execution& execution = {}) const;
 };
+
+/// The earliest `start` of the places over each cell, or infinity. Throws `InputError` for one that
+/// is negative or NaN.
+[[nodiscard]] Grid<double> arrival_over(const Places& areas, std::size_t rows, std::size_t columns);
 
 /// Who gets out, by which exit, and how late they can leave: `escape` and `safe_routes`, once all
 /// the places are put on open ground. Throws `InputError`.

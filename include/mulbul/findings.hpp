@@ -158,6 +158,29 @@ struct Finding {
     no_moisture,
     fuels_without_moisture,  ///< As `places`, their numbers.
     nothing_to_ignite,       ///< `places`.
+
+    // Of crowds.
+    start_in_middle,  ///< `places` of people that are areas or lines, and their `heads`.
+    crowded_exit,     ///< Its `heads` are out by `size` seconds, but would pass it by `needed`.
+    coarse_gates,     ///< `count` that cause queues, the worst `size` metres wide.
+    queues_take_no_space,
+    what_if_without_queues,
+    sited_without_capacities,
+    no_more_saved,  ///< After `count` new exits.
+    shares_fall,    ///< At `size` seconds. These two end the study.
+    shares_short,   ///< They end at `size`.
+
+    // Of networks.
+    far_from_roads,        ///< `places` and `heads` beyond a snap of `size`; the snap `needed`.
+    apart_from_exits,      ///< `count` parts, with `places` and `heads`; the least gap `needed`.
+    roads_outside_hazard,  ///< `size` metres of them.
+    unreached_roads,       ///< `count` refuges, the shortest `size` metres long.
+    default_width,         ///< Of `size` metres, for `count` roads.
+    not_scattered,         ///< `places` with no road in them.
+    hazard_off_roads,
+    no_road_near,  ///< The first of `places`, like all with it. This and the rest end the study.
+    roads_without_speed,  ///< `places`.
+    no_bridges,
   };
 
   Kind kind;

@@ -41,9 +41,13 @@ struct Frame {
   [[nodiscard]] Point to_map(Point on_grid) const;
   [[nodiscard]] Point to_grid(Point on_map) const;
   [[nodiscard]] std::optional<Cell> cell_at(Point on_grid) const;
+  /// That which holds a point of the map, or else the nearest on the edge.
+  [[nodiscard]] Cell nearest_cell(Point on_map) const;
   [[nodiscard]] Point centre(Cell cell) const {
     return to_map({static_cast<double>(cell.column) + 0.5, static_cast<double>(cell.row) + 0.5});
   }
+  /// That of a window of it. It must have a transform.
+  [[nodiscard]] Frame part(const Window& window) const;
   [[nodiscard]] bool is_south_up() const { return transform && (*transform)[5] > 0; }
   /// "x 0 to 10 and y 5 to 8", for messages.
   [[nodiscard]] std::string describe_extent() const;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "mulbul/bit_grid.hpp"
 #include "mulbul/cell_sizes.hpp"
 #include "mulbul/execution.hpp"
 #include "mulbul/grid.hpp"
@@ -45,6 +46,9 @@ class Ground {
   /// Each cell's seconds a metre when `speed` is 1; infinite for a wall.
   [[nodiscard]] GridView<const double> pace() const { return *pace_; }
   [[nodiscard]] bool is_open(Cell cell) const { return (*pace_)[cell] <= kSlowestPace; }
+
+  /// A copy in which those cells are walls. They must be of its size.
+  [[nodiscard]] Ground walling(const BitGrid& cells) const;
 
   /// How open cells join into patches: without cut corners, those that touch only at one do not.
   [[nodiscard]] Neighbours connectivity() const {

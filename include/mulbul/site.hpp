@@ -64,6 +64,9 @@ class Site {
   /// The least and the most speed on the level, or cost; nothing if it is all walls.
   [[nodiscard]] std::optional<std::pair<double, double>> range() const;
 
+  /// The same with those places blocked too. Its findings are only of them.
+  [[nodiscard]] Site blocking(Places places) const;
+
   /// What a place is for decides how much of it moves off the walls, so that each errs safely.
   enum class Role {
     /// With no open cell, it moves to the nearest one. On roads it moves to the nearest road, open
@@ -95,6 +98,7 @@ class Site {
   BitGrid blocked_;
   Ground ground_;
   double snap_;
+  std::optional<double> road_width_;
 };
 
 }  // namespace mulbul

@@ -56,6 +56,8 @@ struct Table {
   [[nodiscard]] std::vector<T> values(std::string_view name) const&& {
     return std::get<std::vector<T>>(at(name).values);
   }
+  /// Those rows, in that order.
+  [[nodiscard]] Table select(std::span<const std::size_t> rows) const;
   /// A column's cells, without `kNoCell`.
   [[nodiscard]] std::vector<Cell> cells(std::string_view name) const;
 };

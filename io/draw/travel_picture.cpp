@@ -1,5 +1,6 @@
 #include "io/draw/travel_picture.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -45,6 +46,21 @@ void draw_overlay(MapPicture& picture, const Overlay& overlay, const char* end_n
   if (!overlay.people.empty()) picture.key_mark({person_name, kPaper});
 }
 
+void draw_marks(MapPicture& picture, std::span<const Cell> cells, const Class& key) {
+  for (const Cell cell : cells) picture.mark(cell, key.colour, 6);
+  if (!cells.empty()) picture.key_mark(key);
+}
+
+void draw_crowd(MapPicture& picture, const Crowd& crowd) {
+  constexpr std::size_t kMostQueues = 3;
+  if (crowd.queues.rows() > 0) {
+    const std::span<const Cell> gates = crowd.queues.values<Cell>("point");
+    draw_marks(picture, gates.first(std::min(gates.size(), kMostQueues)), {"queue", {255, 138, 0}});
+  }
+  if (crowd.new_exits.rows() > 0)
+    draw_marks(picture, crowd.new_exits.values<Cell>("point"), {"new exit", {230, 40, 200}});
+}
+
 }  // namespace
 
 const std::vector<Class>& outcome_classes() {
@@ -86,13 +102,49 @@ MapPicture draw_arrival(const MapShape& shape, const Site& site, const SpreadStu
 
 MapPicture draw_outcome(const MapShape& shape, const Evacuation& study, bool with_routes) {
   const std::vector<Class>& classes = outcome_classes();
-  MapPicture picture(shape);
+  MapPicture picture(shape, study.crowd.queues.rows() + study.crowd.new_exits.rows() > 0 ? 3 : 2);
   picture.paint([&](Cell cell) { return classes[study.outcome_at(cell)].colour; });
   for (std::size_t i = 1; i <= classes.size(); ++i) picture.key(classes[i % classes.size()]);
   draw_overlay(picture,
                {study.exits.cells("point"), study.people.cells("point"),
                 with_routes ? routes_of(study.routes) : std::vector<const Route*>()},
                "exit", "person");
+  draw_crowd(picture, study.crowd);
+  return picture;
+}
+
+MapPicture draw_network(const MapShape& shape, const Evacuation& drawn,
+                        std::span<const Cell> closed) {
+  constexpr Colour kReached{232, 222, 238};
+  constexpr double kMostWidth = 10;
+  const std::vector<Class>& classes = outcome_classes();
+  const GridView<const double> hazard = drawn.scene.hazard;
+  MapPicture picture(shape, 3);
+  picture.paint([&](Cell cell) {
+    return hazard.size() > 0 && std::isfinite(hazard[cell]) ? kReached : kPaper;
+  });
+  const double most = std::max(1.0, std::ranges::max(drawn.load));
+  for (const bool is_rim : {true, false}) {
+    for (std::size_t i = 0; i < drawn.load.size(); ++i) {
+      const Cell cell = drawn.load.view().cell_at(i);
+      if (!drawn.scene.ground.is_open(cell)) continue;
+      const int width = 2 + static_cast<int>(kMostWidth * std::sqrt(drawn.load[i] / most));
+      picture.trace(std::array{cell, cell}, is_rim ? kWall : classes[drawn.outcome_at(cell)].colour,
+                    is_rim ? width + 2 : width);
+    }
+  }
+  for (const Class& outcome : std::span(classes).subspan(1)) picture.key(outcome);
+  if (hazard.size() > 0) picture.key({"hazard", kReached});
+  const Table& groups = drawn.crowd.groups;
+  for (std::size_t i = 0; const std::int64_t outcome : groups.values<std::int64_t>("outcome")) {
+    const Cell cell = groups.values<Cell>("point")[i++];
+    if (static_cast<Outcome>(outcome) > Outcome::escapes) picture.mark(cell, kPaper, 1);
+  }
+  if (drawn.people.rows() > 0) picture.key_mark({"not out", kPaper});
+  draw_marks(picture, drawn.exits.cells("point"), {"exit", kEnd});
+  draw_marks(picture, closed, {"closed", kInk});
+  draw_crowd(picture, drawn.crowd);
+  if (most > 1) picture.caption("the widest road takes " + readable(most) + " people");
   return picture;
 }
 

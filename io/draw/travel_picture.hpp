@@ -17,4 +17,8 @@ MapPicture draw_arrival(const MapShape& shape, const Site& site, const SpreadStu
 
 MapPicture draw_outcome(const MapShape& shape, const Evacuation& study, bool with_routes);
 
+/// For a study that is `drawn_on_frame`. A road is the wider for its load.
+MapPicture draw_network(const MapShape& shape, const Evacuation& drawn,
+                        std::span<const Cell> closed);
+
 }  // namespace mulbul::draw

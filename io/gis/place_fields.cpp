@@ -51,6 +51,32 @@ std::vector<double> quantities_in(Column& column, const Places& places,
   return values;
 }
 
+/// Of all the columns that are headed `stem`, with or without a unit; empty if there is none. They
+/// may be several, from several files.
+std::vector<double> named_quantities(PlaceTable& table, std::span<text::Decimals> decimals,
+                                     std::string_view stem, text::Dimension dimension,
+                                     std::string_view assumed, const Note& note) {
+  std::vector<double> values;
+  for (Column& column : table.fields.columns) {
+    if (!text::unit_after(column.name, stem, dimension)) continue;
+    values.resize(table.places.size(), NAN);
+    const std::vector<double> own =
+        quantities_in(column, table.places, decimals, dimension, assumed, note);
+    for (std::size_t row = 0; row < own.size(); ++row) {
+      const std::string& where = table.places[row].where;
+      if (std::isnan(own[row])) continue;
+      if (own[row] < 0) throw InputError(fmt::format("{}: its {} is negative", where, stem));
+      if (!std::isnan(std::exchange(values[row], own[row])))
+        throw InputError(fmt::format("{}: it has its {} in several fields; keep one", where, stem));
+    }
+  }
+  return values;
+}
+
+std::string list_fields(const Table& fields) {
+  return fields.columns.empty() ? "none" : listed(names_of(fields));
+}
+
 }  // namespace
 
 void read_starts(PlaceTable& table, std::span<text::Decimals> decimals) {
@@ -133,6 +159,80 @@ void read_roughness(PlaceTable& table, std::span<text::Decimals> decimals,
   }
 }
 
+void read_person_fields(PlaceTable& table, std::span<text::Decimals> decimals,
+                        const PlaceOptions& options) {
+  using text::Dimension;
+  table.speeds = named_quantities(table, decimals, "speed", Dimension::speed,
+                                  "m/s is assumed; a name such as speed_km_h", options.note);
+  table.delays = named_quantities(table, decimals, "delay", Dimension::time,
+                                  "seconds are assumed; a name such as delay_min", options.note);
+  if (table.speeds.empty() && table.delays.empty()) {
+    throw InputError(fmt::format(
+        "--person-fields: the people have no field such as speed_m_s or delay_min; theirs are: {}",
+        list_fields(table.fields)));
+  }
+  for (const std::string& name : names_of(table.fields)) {
+    if (text::mentions(name, {"speed", "delay"}) &&
+        !text::unit_after(name, "speed", Dimension::speed) &&
+        !text::unit_after(name, "delay", Dimension::time))
+      options.note(fmt::format("the field {} is not read, as speed_m_s or delay_min would be",
+                               text::describe_text(name)));
+  }
+  if (const auto still = std::ranges::find(table.speeds, 0); still != table.speeds.end()) {
+    throw InputError(fmt::format("{}: its speed is 0; give one above that, or none for --speed",
+                                 table.places[still - table.speeds.begin()].where));
+  }
+}
+
+void read_capacities(PlaceTable& table, std::span<text::Decimals> decimals) {
+  Column& column =
+      table.fields.columns[column_named(table.fields, "capacity", "--capacities", "exits")];
+  for (const Place& place : table.places) {
+    const std::string& field = text_of(column)[table.capacities.size()];
+    table.capacities.push_back(
+        text::is_missing(field)
+            ? NAN
+            : decimals[place.source.value()].parse_amount(field, place.where, column.name));
+    if (table.capacities.back() < 0)
+      throw InputError(
+          fmt::format("{}: its capacity is negative; leave it empty for any number", place.where));
+  }
+}
+
+void read_arrivals(PlaceTable& table, std::span<text::Decimals> decimals,
+                   const PlaceOptions& options) {
+  constexpr text::Dimension kTime = text::Dimension::time;
+  const Fields names = names_of(table.fields);
+  const auto is_arrival = [](const std::string& name) {
+    return text::unit_after(name, "arrival", kTime).has_value();
+  };
+  if (std::ranges::count_if(names, is_arrival) != 1) {
+    throw InputError(
+        fmt::format("--hazard: areas need one field such as arrival_min, or --hazard-at for all; "
+                    "theirs are: {}",
+                    list_fields(table.fields)));
+  }
+  Column& column = table.fields.columns[std::ranges::find_if(names, is_arrival) - names.begin()];
+  const std::optional<double> declared = text::unit_in(column.name, kTime);
+  if (declared && declared != options.arrival_unit.value_or(*declared))
+    throw InputError(
+        fmt::format("--hazard-unit: the field {} has another; leave it out", column.name));
+  for (std::size_t row = 0; Place & place : table.places) {
+    const std::string& field = text_of(column)[row++];
+    if (is_nowhere(place) && text::is_missing(field)) continue;
+    const auto [number, own] = text::number_and_unit(field);
+    const double time = decimals[place.source.value()].parse_amount(number.empty() ? own : number,
+                                                                    place.where, column.name);
+    if (time != 0 && own.empty() && !declared && !options.arrival_unit) {
+      throw InputError(fmt::format(
+          "{}: its arrival has no unit, which is never guessed; give --hazard-unit s, min or h",
+          place.where));
+    }
+    place.start = time * (own.empty() ? declared.value_or(options.arrival_unit.value_or(1))
+                                      : text::parse_unit(own, kTime, place.where));
+  }
+}
+
 void read_diverts(PlaceTable& table) {
   const std::optional<std::size_t> found = text::find_column(names_of(table.fields), {"divert"});
   for (std::size_t row = 0; found && row < table.places.size(); ++row) {
@@ -151,7 +251,7 @@ std::size_t column_named(const Table& fields, std::string_view name, std::string
   const Fields names = names_of(fields);
   if (const auto found = text::find_column(names, {lower_case(name)})) return *found;
   throw InputError(fmt::format("{}: the {} have no field {}; theirs are: {}", option, owners,
-                               text::describe_text(name), names.empty() ? "none" : listed(names)));
+                               text::describe_text(name), list_fields(fields)));
 }
 
 void note_totals(const Places& places, const Note& note) {

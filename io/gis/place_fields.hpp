@@ -26,6 +26,17 @@ void read_discharges(PlaceTable& table, std::span<text::Decimals> decimals,
 void read_roughness(PlaceTable& table, std::span<text::Decimals> decimals,
                     const PlaceOptions& options);
 
+/// From columns such as "speed_km_h" and "delay (min)", in the same way as floors.
+void read_person_fields(PlaceTable& table, std::span<text::Decimals> decimals,
+                        const PlaceOptions& options);
+
+/// From a column "capacity".
+void read_capacities(PlaceTable& table, std::span<text::Decimals> decimals);
+
+/// From a column "arrival", which each place must have, and whose unit is never assumed.
+void read_arrivals(PlaceTable& table, std::span<text::Decimals> decimals,
+                   const PlaceOptions& options);
+
 /// From a column "divert", if there is one.
 void read_diverts(PlaceTable& table);
 

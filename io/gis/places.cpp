@@ -127,12 +127,8 @@ FeatureOptions feature_options(const PlaceOptions& options) {
 
 Argument read_argument(const std::string& argument, const Frame& frame,
                        const PlaceOptions& options) {
-  const std::vector<double> numbers = numbers_in(argument);
-  const bool is_mistyped =
-      argument != "-" && argument.find_first_not_of("0123456789.,; +-()") == std::string::npos;
-  std::error_code unknown;
-  if ((!numbers.empty() || is_mistyped) && !std::filesystem::exists(argument, unknown)) {
-    return place_features(typed_feature(numbers, frame, options.as_lines,
+  if (is_typed_place(argument)) {
+    return place_features(typed_feature(numbers_in(argument), frame, options.as_lines,
                                         fmt::format("{} {}", options.option, argument)),
                           frame, options);
   }
@@ -173,6 +169,28 @@ void append(PlaceTable& all, std::vector<FieldType>& types, Argument argument, s
 
 }  // namespace
 
+bool is_typed_place(const std::string& argument) {
+  const bool is_mistyped =
+      argument != "-" && argument.find_first_not_of("0123456789.,; +-()") == std::string::npos;
+  std::error_code unknown;
+  return (!numbers_in(argument).empty() || is_mistyped) &&
+         !std::filesystem::exists(argument, unknown);
+}
+
+MapPlaces take_map_places(PlaceTable& table, std::string_view option) {
+  MapPlaces taken;
+  taken.reserve(table.places.size());
+  for (Place& place : std::exchange(table.places, {})) {
+    Geometry& shapes = table.shapes[taken.size()];
+    if (shapes.empty() && !place.runs.empty())
+      throw InputError(
+          fmt::format("{}: on a network it takes points, lines or areas, and no raster", option));
+    taken.push_back({std::move(shapes), std::move(place.name), std::move(place.where), place.source,
+                     place.heads, place.start});
+  }
+  return taken;
+}
+
 PlaceTable read_places(const std::vector<std::string>& arguments, const Frame& frame,
                        const PlaceOptions& options) {
   PlaceTable all;
@@ -192,6 +210,9 @@ PlaceTable read_places(const std::vector<std::string>& arguments, const Frame& f
   if (options.with_diverts) read_diverts(all);
   if (options.with_discharges) read_discharges(all, decimals, options);
   if (options.with_roughness && !all.places.empty()) read_roughness(all, decimals, options);
+  if (options.with_person_fields) read_person_fields(all, decimals, options);
+  if (options.with_capacities) read_capacities(all, decimals);
+  if (options.with_arrivals) read_arrivals(all, decimals, options);
   if (options.with_shapes) all.shapes.resize(all.places.size());
   read_names(all);
   if (!options.weight.empty()) note_totals(all.places, options.note);

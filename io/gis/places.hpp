@@ -7,6 +7,7 @@
 
 #include "io/gis/own_fields.hpp"
 #include "io/note.hpp"
+#include "mulbul/network_evacuation.hpp"
 #include "mulbul/places.hpp"
 #include "mulbul/table.hpp"
 
@@ -24,6 +25,8 @@ struct PlaceTable {
   std::vector<bool> diverts{};
   std::vector<double> discharges{};  ///< In cubic metres a second; NaN if not given.
   std::vector<double> roughness{};
+  // These are NaN where they are not given.
+  std::vector<double> speeds{}, delays{}, capacities{};
 };
 
 struct PlaceOptions {
@@ -40,8 +43,12 @@ struct PlaceOptions {
   std::string_view floor{};   ///< The field of floors' heights, if any.
   bool with_diverts = false;  ///< From a field "divert".
   bool with_shapes = false;
-  bool with_discharges = false;  ///< From a field "discharge", if there is one.
-  bool with_roughness = false;   ///< From a field "n".
+  bool with_discharges = false;     ///< From a field "discharge", if there is one.
+  bool with_roughness = false;      ///< From a field "n".
+  bool with_person_fields = false;  ///< From "speed" and "delay", of which there must be one.
+  bool with_capacities = false;     ///< From a field "capacity".
+  bool with_arrivals = false;       ///< A field "arrival" gives each one's start.
+  std::optional<double> arrival_unit{};
 };
 
 /// Reads PLACES: each argument is "X,Y", a box "X1,Y1,X2,Y2", a vector file, a table, or a
@@ -49,5 +56,12 @@ struct PlaceOptions {
 /// `InputError` for one that cannot be read.
 PlaceTable read_places(const std::vector<std::string>& arguments, const Frame& frame,
                        const PlaceOptions& options);
+
+/// Whether an argument is coordinates, and no file.
+bool is_typed_place(const std::string& argument);
+
+/// For a network. They must have been read with their shapes. Throws `InputError` for a raster's
+/// patches, which have none.
+MapPlaces take_map_places(PlaceTable& table, std::string_view option);
 
 }  // namespace mulbul::gis

@@ -11,6 +11,7 @@
 #include "io/gis/layers.hpp"
 #include "io/gis/reproject.hpp"
 #include "io/gis/shapes.hpp"
+#include "io/text/road_fields.hpp"
 #include "mulbul/error.hpp"
 #include "mulbul/wording.hpp"
 
@@ -61,7 +62,10 @@ std::optional<RoadFile> read_roads(const std::string& name, const RoadFileOption
     }
   };
   how.rasteriser = rasterise;
-  return RoadFile{draw_roads(lines, how), roads->files};
+  const bool needs_network = std::ranges::any_of(roads->features, [&](const Feature& road) {
+    return text::needs_network(roads->columns, road.fields);
+  });
+  return RoadFile{draw_roads(lines, how), roads->files, needs_network};
 }
 
 }  // namespace mulbul::gis

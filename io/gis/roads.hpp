@@ -13,6 +13,7 @@ namespace mulbul::gis {
 struct RoadFile {
   Roads roads;  ///< In their own CRS.
   std::vector<std::filesystem::path> files;
+  bool needs_network = false;  ///< Some are bridges, tunnels or one-way.
 };
 
 struct RoadFileOptions {

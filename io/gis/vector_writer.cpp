@@ -137,15 +137,25 @@ void VectorWriter::add_points(const std::string& layer, const Table& table,
 
 void VectorWriter::add_routes(const std::string& layer, const Table& table,
                               std::span<const std::optional<Route>> routes) {
-  start_layer(layer, Shape::Kind::line, table);
-  for (std::size_t row = 0; row < routes.size(); ++row) {
-    const std::optional<Route>& route = routes[row];
-    if (!route) continue;
-    auto line = std::make_unique<OGRLineString>();
-    for (const Cell cell : corners_of(route->cells)) {
-      const Point centre = frame_.centre(cell);
-      line->addPoint(centre.x, centre.y);
+  std::vector<Point> line;
+  add_lines(layer, table, [&](std::size_t row) {
+    line.clear();
+    if (const std::optional<Route>& route = routes[row]) {
+      for (const Cell cell : corners_of(route->cells)) line.push_back(frame_.centre(cell));
     }
+    return std::span(line);
+  });
+}
+
+void VectorWriter::add_lines(const std::string& layer, const Table& table,
+                             const std::function<std::span<const Point>(std::size_t)>& line_of) {
+  start_layer(layer, Shape::Kind::line, table);
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::span<const Point> points = line_of(row);
+    if (points.empty()) continue;
+    auto line = std::make_unique<OGRLineString>();
+    line->setNumPoints(static_cast<int>(points.size()));
+    for (int i = 0; const Point point : points) line->setPoint(i++, point.x, point.y);
     add(std::move(line), table, row);
   }
 }

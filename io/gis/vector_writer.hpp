@@ -32,6 +32,9 @@ class VectorWriter {
   /// Each row that has a route, through the centres of the cells where it turns.
   void add_routes(const std::string& layer, const Table& table,
                   std::span<const std::optional<Route>> routes);
+  /// Each row whose line, in the map's coordinates, has any points.
+  void add_lines(const std::string& layer, const Table& table,
+                 const std::function<std::span<const Point>(std::size_t)>& line_of);
   /// Each row as the outline of the cells that have its `key`, which rises from row to row. Given
   /// the last layer's name again, it adds to that.
   void add_outlines(const std::string& layer, const Table& table,

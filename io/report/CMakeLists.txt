@@ -6,7 +6,7 @@ add_custom_command(OUTPUT page_source.cpp page.js
   DEPENDS embed.cmake ${page_sources})
 
 add_library(mulbul_report STATIC
-  drainage_report.cpp escape_marks.cpp escape_report.cpp flood_marks.cpp flood_report.cpp
+  drainage_report.cpp escape_marks.cpp escape_people.cpp escape_report.cpp flood_marks.cpp flood_report.cpp
   inundation_report.cpp page.cpp page_source.cpp wildfire_report.cpp)
 # It is not there for the linter, which builds nothing.
 set_source_files_properties(page_source.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

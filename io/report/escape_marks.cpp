@@ -30,8 +30,10 @@ Json list_routes(std::span<const std::optional<Route>> all) {
   constexpr std::size_t kMostRoutes = 500;
   constexpr std::size_t kMostBytes = 1'500'000;  // before packing
   std::vector<const Route*> routes;
+  std::size_t undrawn = 0;
   for (const std::optional<Route>& route : all) {
     if (route && route->cells.size() > 1) routes.push_back(&*route);
+    undrawn += route && route->cells.empty() ? 1 : 0;
   }
   // A byte for the comma, and the digits.
   const auto bytes_of = [](const std::vector<std::size_t>& turns) {
@@ -56,7 +58,7 @@ Json list_routes(std::span<const std::optional<Route>> all) {
     left -= bytes;
     lines.push_back(turns);
   }
-  return {{"count", routes.size()}, {"lines", std::move(lines)}};
+  return {{"count", routes.size() + undrawn}, {"lines", std::move(lines)}};
 }
 
 Json list_open_edges(const Ground& ground) {

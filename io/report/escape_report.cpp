@@ -5,6 +5,7 @@
 
 #include "io/draw/relief.hpp"
 #include "io/report/escape_marks.hpp"
+#include "io/report/escape_people.hpp"
 #include "io/report/page.hpp"
 #include "mulbul/wording.hpp"
 
@@ -36,56 +37,26 @@ std::vector<double> time_stops(const Evacuation& study) {
   return slider_stops(round_time(last / kMostSteps), last, std::array{study.delay});
 }
 
-/// Times round the safe way: deadlines down and walks up, but not for a sum's last bits.
-constexpr double kSlack = 1e-6;
-double ticks_down(double seconds, double rate) { return std::floor(seconds * rate + kSlack); }
-double ticks_up(double seconds, double rate) { return std::ceil(seconds * rate - kSlack); }
-
-/// The stops at which one can still set off: one more than all if always, and -1 if cut off.
-double spare_stops(const DepartureBins& bins, double latest) {
-  return static_cast<double>(bins.bin_of(latest)) - 1;
-}
-
-/// Totals and marks for all, and rows for those with the least time.
-Json list_people(const Evacuation& study, const Table& own, const DepartureBins& bins) {
-  constexpr std::size_t kMostRows = 10'000;
-  const auto points = study.people.values<Cell>("point");
-  const auto latest = study.people.values<double>("latest_departure");
-  const auto travel = study.people.values<double>("travel");
-  const auto exits = study.people.values<std::string>("exit");
-  const auto latest_at = [&](Cell cell) { return study.fields.latest_departure[cell]; };
-  std::vector<Cell> placed;
-  std::vector<double> heads(bins.size());
-  for (const Party& party : study.parties) {
-    if (party.point == kNoCell) continue;
-    placed.push_back(party.point);
-    heads[bins.bin_of(latest_at(party.point))] += party.heads;
+/// In metres. A latest departure changes evenly along each segment.
+DepartureBins::Totals lengths_of(std::span<const RoadPiece> pieces, const DepartureBins& bins) {
+  std::vector<double> metres(bins.size());
+  for (const auto& [road, line, walk, latest, length] : pieces) {
+    const auto span = [&line = line](std::size_t i) {
+      return std::hypot(line[i].x - line[i - 1].x, line[i].y - line[i - 1].y);
+    };
+    double whole = 0;
+    for (std::size_t i = 1; i < line.size(); ++i) whole += span(i);
+    for (std::size_t i = 1; whole > 0 && i < line.size(); ++i) {
+      const auto [low, high] = std::minmax(latest[i - 1], latest[i]);
+      const std::size_t parts = 1 + 4 * (bins.bin_of(high) - bins.bin_of(low));
+      for (std::size_t part = 0; part < parts; ++part) {
+        const double share = (static_cast<double>(part) + 0.5) / static_cast<double>(parts);
+        metres[bins.bin_of(std::isfinite(low + high) ? std::lerp(low, high, share) : low)] +=
+            length * span(i) / whole / static_cast<double>(parts);
+      }
+    }
   }
-  std::vector<std::size_t> soonest;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    if (points[row] != kNoCell) soonest.push_back(row);
-  }
-  const std::size_t count = soonest.size();
-  std::ranges::stable_sort(soonest, {}, [&](std::size_t row) { return latest[row]; });
-  soonest.resize(std::min(soonest.size(), kMostRows));
-  Json rows = Json::array();
-  for (const std::size_t row : soonest) {
-    rows.push_back({{"number", std::to_string(row + 1)},
-                    {"fields", own_fields(own, row)},
-                    {"cell", to_json(points[row])},
-                    {"latest", ticks_down(latest[row], 10) / 10},
-                    {"spare", spare_stops(bins, latest[row])},
-                    {"travel", ticks_up(travel[row], 10) / 10},
-                    {"exit", shown(exits[row])}});
-  }
-  const auto dot = [&](std::size_t i) -> Json {
-    return {placed[i].column, placed[i].row, spare_stops(bins, latest_at(placed[i]))};
-  };
-  return {{"count", count},
-          {"heads", bins.totals(heads)},
-          {"dots", list_marks(placed.size(), dot)},
-          {"columns", own_columns(own)},
-          {"rows", std::move(rows)}};
+  return bins.totals(metres);
 }
 
 /// Has a pixel show a wanted cell, if its square has one.
@@ -149,11 +120,20 @@ void paint(const Evacuation& study, std::span<const double> stops, double rate, 
   picture.fill("hazard", [&](Cell cell) { return ticks_down(hazard_at(scene, cell), rate); });
   picture.fill("latest", [&](Cell cell) { return ticks_down(latest[cell], rate); });
   picture.fill("walk", [&](Cell cell) { return ticks_up(study.fields.walk_time[cell], rate); });
+  if (study.load.size() == 0) return;
+  const Frame frame{study.load.rows(), study.load.columns()};
+  picture.fill("load", [&](Cell shown) {
+    double most = 0;
+    for_each_in(square_of(shown, picture.step, frame),
+                [&](Cell cell) { most = std::max(most, study.load[cell]); });
+    return most;
+  });
 }
 
 }  // namespace
 
-std::string escape_page(const Subject& subject, const Evacuation& study, const Table& own) {
+std::string escape_page(const Subject& subject, const Evacuation& study, const Table& own,
+                        const EscapeMarks& marks) {
   constexpr std::size_t kMostLabels = 20;
   const Scene& scene = study.scene;
   const Ground& ground = scene.ground;
@@ -169,7 +149,8 @@ std::string escape_page(const Subject& subject, const Evacuation& study, const T
       ++open;
     }
   }
-  const bool mostly_walls = 3 * open < ground.pace().size();
+  const bool is_network = !marks.pieces.empty();
+  const bool mostly_walls = is_network || 3 * open < ground.pace().size();
   const std::vector<Cell> exits = study.exits.cells("point");
   Json facts{{"kind", "escape"},
              {"stops", stops},
@@ -177,7 +158,12 @@ std::string escape_page(const Subject& subject, const Evacuation& study, const T
              {"tick_rate", rate},
              {"first_arrival", ticks_down(std::max(first_arrival, 0.0), 10) / 10},
              {"mostly_walls", mostly_walls},
-             {"areas", bins.areas(ground, study.fields.latest_departure, scene.exits)},
+             {"is_network", is_network},
+             {"areas", is_network ? lengths_of(marks.pieces, bins)
+                                  : bins.areas(ground, study.fields.latest_departure, scene.exits)},
+             {"crowd", describe_crowd(study)},
+             {"closed", list_marks(marks.closed.size(),
+                                   [&](std::size_t i) { return to_json(marks.closed[i]); })},
              {"people", list_people(study, own, bins)},
              {"routes", list_routes(study.routes)},
              {"edges", scene.edge_is_exit ? list_open_edges(ground) : Json::array()},

@@ -101,6 +101,18 @@ std::optional<double> unit_in(std::string_view heading, Dimension dimension) {
   return std::nullopt;
 }
 
+std::optional<double> unit_after(std::string_view heading, std::string_view stem,
+                                 Dimension dimension) {
+  if (!lower_case(heading).starts_with(stem)) return std::nullopt;
+  std::string rest(heading.substr(stem.size()));
+  if (rest.empty()) return 0;
+  if (rest.find_first_of(" _([") != 0) return std::nullopt;
+  rest.erase(0, rest.find_first_not_of(" _(["));
+  if (rest.ends_with(')') || rest.ends_with(']')) rest.pop_back();
+  std::ranges::replace(rest, '_', '/');
+  return unit_size(rest, dimension);
+}
+
 bool is_discharge(std::string_view heading) {
   const std::string word = squeezed(heading);
   const std::size_t end = std::min(heading.find_first_of(" _(["), heading.size());

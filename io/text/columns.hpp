@@ -21,6 +21,10 @@ bool mentions(std::string_view heading, std::initializer_list<std::string_view> 
 /// The unit that a heading such as "start (min)" or "speed_km_h" ends in, in metres and seconds.
 std::optional<double> unit_in(std::string_view heading, Dimension dimension);
 
+/// The unit of a heading that is `stem`, in lower case, and then a unit; 0 if it is `stem` alone.
+std::optional<double> unit_after(std::string_view heading, std::string_view stem,
+                                 Dimension dimension);
+
 /// Whether it is "discharge" or "Q", with or without a unit. Throws `InputError` for one such as
 /// "discharge_gpm", whose unit is not known.
 bool is_discharge(std::string_view heading);

@@ -321,6 +321,36 @@ Series read_series(const std::function<Csv(const IsHeader&)>& read, std::string_
   return {reader.times(time, false), reader.amounts({value, dimension, is_level})};
 }
 
+Series read_shares(const std::function<Csv(const IsHeader&)>& read, std::string_view name,
+                   const Note& note) {
+  constexpr std::string_view kExample = "time_min,share";
+  Csv table = read_rows(read, name, kExample, note);
+  SeriesReader reader(table, name, kExample);
+  const std::size_t time =
+      reader.only("times", [&](std::size_t column) { return reader.holds_times(column); });
+  const std::size_t share = reader.only("shares", [&](std::size_t column) {
+    return column != time &&
+           (table.header.size() == 2 ||
+            mentions(table.header[column], {"share", "%", "percent", "fraction"}));
+  });
+  if (reader.holds_clock(time)) {
+    note(fmt::format("{}: its first row, at {}, is taken as time 0", name,
+                     describe_text(reader.first_of(time))));
+  }
+  Series series{reader.times(time, false), {}};
+  const std::string& heading = table.header[share];
+  for (const auto& [where, fields, absent] : table.rows) {
+    std::string_view field = fields[share];
+    const bool is_percent = field.ends_with('%') || mentions(heading, {"%", "percent", "pct"});
+    if (field.ends_with('%')) field = trim(field.substr(0, field.size() - 1));
+    series.values.push_back(table.decimals.parse(field, where, heading) / (is_percent ? 100 : 1));
+  }
+  if (series.values.back() == 100) {  // which can only be per cent
+    for (double& value : series.values) value /= 100;
+  }
+  return series;
+}
+
 std::vector<Wind> read_winds(const std::function<Csv(const IsHeader&)>& read, std::string_view name,
                              const Note& note) {
   constexpr std::string_view kExample = "time_h,wind_mph,wind_from";

@@ -21,6 +21,10 @@ Storm read_storm(const std::function<Csv(const IsHeader&)>& read, std::string_vi
 Series read_series(const std::function<Csv(const IsHeader&)>& read, std::string_view name,
                    Dimension dimension, const Note& note);
 
+/// The same for one of the share that has left, from 0 to 1 or in per cent.
+Series read_shares(const std::function<Csv(const IsHeader&)>& read, std::string_view name,
+                   const Note& note);
+
 /// The same for one of the wind's speed, and where it comes from.
 std::vector<Wind> read_winds(const std::function<Csv(const IsHeader&)>& read, std::string_view name,
                              const Note& note);

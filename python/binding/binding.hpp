@@ -16,6 +16,7 @@
 #include <memory>
 #include <optional>
 
+#include "mulbul/crowd.hpp"
 #include "mulbul/site.hpp"
 #include "mulbul/table.hpp"
 #include "mulbul/terrain.hpp"
@@ -51,6 +52,8 @@ struct Sizes {
 struct PlaceList {
   Places places;
   std::size_t sources = 0;
+  /// For a network: each one's, in the map's coordinates. They then have no cells.
+  std::optional<std::vector<Geometry>> shapes{};
 };
 
 /// With the array that it has a view of.
@@ -76,6 +79,11 @@ GridView<const T> view_of(const std::optional<Array<T>>& array) {
 
 BitGrid bits_of(const Mask& mask);
 Frame frame_of(const PlainFrame& frame);
+PlainFrame plain_of(const Frame& frame);
+
+/// For each part, its dimension and its rings, with an x and a y in each row.
+using PlainGeometry = std::vector<std::pair<int, std::vector<Array<double>>>>;
+Geometry geometry_of(const PlainGeometry& plain);
 
 /// Takes an x and a y, and gives another. It may be None.
 using Convert = std::function<std::pair<double, double>(double, double)>;
@@ -105,6 +113,8 @@ Result<bool> give(const BitGrid& cells);
 Result<std::int64_t> give(std::span<const Cell> cells);
 /// The name and the values of each column.
 nb::list give(const Table& table);
+/// As the package's `Crowd`.
+nb::tuple give(const Crowd& crowd);
 /// The cells and the seconds of each, or None.
 nb::list give(std::vector<std::optional<Route>> routes);
 
@@ -151,5 +161,6 @@ void bind_inundation(nb::module_& module);
 void bind_wildfire(nb::module_& module);
 void bind_site(nb::module_& module);
 void bind_escape(nb::module_& module);
+void bind_network(nb::module_& module);
 
 }  // namespace mulbul::python

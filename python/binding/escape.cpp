@@ -13,11 +13,13 @@ struct HeldEvacuation {
   Evacuation found;
 };
 
-/// Returns the evacuation, its tables of people and of exits, its heads and its findings.
+/// Returns the evacuation, its heads and its findings.
 auto evacuate_site(const HeldSite& held, const PlaceList& exits, bool edge, bool unreached,
                    std::optional<double> refuge, const Field& hazard, const Tags& tags,
-                   const Mask& outside, const PlaceList& fire, std::optional<double> fire_speed,
-                   double delay, const PlaceList& people, unsigned threads) {
+                   const Mask& outside, const PlaceList& areas, const PlaceList& fire,
+                   std::optional<double> fire_speed, double delay, const PlaceList& people,
+                   const CrowdOptions& crowd, bool routes, const PlaceList& rank,
+                   const PlaceList& candidates, unsigned threads) {
   Evacuation found = interruptibly(threads, [&](const Execution& execution) {
     return evacuate(held.site, {.exits = {exits.places, edge, unreached, refuge},
                                 .hazard = view_of(hazard),
@@ -26,17 +28,36 @@ auto evacuate_site(const HeldSite& held, const PlaceList& exits, bool edge, bool
                                 .fire_speed = fire_speed,
                                 .delay = delay,
                                 .people = people.places,
-                                .routes = false,
+                                .routes = routes,
                                 .execution = execution,
-                                .hazard_tags = tags});
+                                .hazard_tags = tags,
+                                .hazard_areas = areas.places,
+                                .crowd = crowd,
+                                .rank = rank.places,
+                                .candidates = candidates.places});
   });
-  auto results =
-      std::tuple(give(std::exchange(found.people, {})), give(std::exchange(found.exits, {})),
-                 found.heads_by_outcome, found.heads_unplaced, std::move(found.findings));
-  found.routes = {};
   found.parties = {};
+  auto results =
+      std::tuple(found.heads_by_outcome, found.heads_unplaced, std::move(found.findings));
   return std::tuple_cat(std::tuple(HeldEvacuation{held.heights, hazard, std::move(found)}),
                         std::move(results));
+}
+
+/// Its tables of people, of exits and of stretches, its crowd and its load. It keeps none.
+auto take_results(HeldEvacuation& self) {
+  Evacuation& found = self.found;
+  const auto take = [](auto& part) { return give(std::exchange(part, {})); };
+  return std::tuple(take(found.people), take(found.exits), take(found.exits_by_stretch),
+                    take(found.crowd), take(found.load));
+}
+
+void make_crowd(CrowdOptions* self, std::vector<double> speeds, std::vector<double> delays,
+                std::vector<double> times, std::vector<double> shares, bool scatter,
+                std::vector<double> capacities, bool queues, std::size_t add_exits) {
+  new (self)
+      CrowdOptions{std::move(speeds), std::move(delays),     {std::move(times), std::move(shares)},
+                   scatter,           std::move(capacities), queues,
+                   add_exits};
 }
 
 Grid<double> copy_of(const Array<double>& array) {
@@ -104,11 +125,17 @@ void bind_escape(nb::module_& module) {
       .def_prop_ro("exits_placed", [](Self self) { return self.found.exits_placed; })
       .def("exit_cells", [](Self self) { return give(self.found.scene.exits); })
       .def("areas", [](Self self) { return without_gil([&] { return self.found.areas(); }); })
+      .def("take_results", take_results)
+      .def("take_routes",
+           [](HeldEvacuation& self) { return give(std::exchange(self.found.routes, {})); })
       .def("outcome", outcome)
       .def("routes", find_routes)
       .def("speed_needed", speed_needed);
   module.def("evacuate", evacuate_site, any, any, any, any, optional, optional, any, optional, any,
-             optional, any, any, any);
+             any, optional, any, any, any, any, any, any, any);
+  nb::class_<CrowdOptions>(module, "CrowdOptions")
+      .def("__init__", make_crowd)
+      .def_rw("speeds", &CrowdOptions::speeds);
 }
 
 }  // namespace mulbul::python

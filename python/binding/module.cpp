@@ -4,7 +4,7 @@
 #include <chrono>
 #include <numeric>
 
-#include "io/text/quantity.hpp"
+#include "io/text/columns.hpp"
 #include "python/binding/binding.hpp"
 
 namespace mulbul::python {
@@ -80,6 +80,12 @@ void bind_units(nb::module_& module) {
   module.def("parse_time", [](std::string_view time, std::string_view what) {
     return text::parse_quantity(time, text::Dimension::time, what);
   });
+  module.def("unit_in_heading", [](std::string_view heading, std::string_view dimension) {
+    if (dimension.empty()) return 1.0;
+    return text::unit_in(heading,
+                         dimension == "time" ? text::Dimension::time : text::Dimension::speed)
+        .value_or(1);
+  });
   module.def("metres_in",
              [](std::string_view unit) { return text::unit_size(unit, text::Dimension::length); });
   module.def("seconds_in",
@@ -125,4 +131,5 @@ NB_MODULE(_core, module) {
   bind_wildfire(module);
   bind_site(module);
   bind_escape(module);
+  bind_network(module);
 }

@@ -8,26 +8,12 @@
 namespace mulbul::python {
 namespace {
 
-/// For each part, its dimension and its rings, with an x and a y in each row.
-using PlainGeometry = std::vector<std::pair<int, std::vector<Array<double>>>>;
 using Rings = std::vector<std::vector<std::pair<double, double>>>;
 /// Takes an area, whether it has all the cells that it touches, and a window's corner and shape.
 using Burn = std::function<Array<std::uint8_t>(Rings, bool, std::size_t, std::size_t, std::size_t,
                                                std::size_t)>;
 using PackedPlace = std::tuple<nb::bytes, double, double, bool, std::string, std::string,
                                std::optional<std::size_t>, double, double, nb::bytes, nb::bytes>;
-
-Geometry geometry_of(const PlainGeometry& plain) {
-  Geometry geometry;
-  for (const auto& [dimension, rings] : plain) {
-    geometry.push_back({static_cast<Shape::Kind>(dimension), {}});
-    for (const Array<double>& ring : rings) {
-      std::vector<Point>& points = geometry.back().rings.emplace_back();
-      for (std::size_t i = 0; i < ring.shape(0); ++i) points.push_back({ring(i, 0), ring(i, 1)});
-    }
-  }
-  return geometry;
-}
 
 Rasteriser rasteriser_of(const Burn& burn) {
   return [&burn](const Shape& area, Cover cover, Cell corner, GridView<std::uint8_t> cells) {
@@ -80,7 +66,8 @@ void add_geometries(PlaceList& self, const std::vector<PlainGeometry>& geometrie
   const auto [to_map, from_map, period] = ways.value_or(Ways());
   const Reprojection onto_map(frame, conversion_of(to_map), conversion_of(from_map), period);
   for (std::size_t i = 0; i < geometries.size(); ++i) {
-    Place place = geometries[i].empty()
+    if (self.shapes) self.shapes->push_back(onto_map(geometry_of(geometries[i])));
+    Place place = geometries[i].empty() || self.shapes
                       ? Place{.anchor = {NAN, NAN}}
                       : locate(onto_map(geometry_of(geometries[i])), frame,
                                by_centres ? Cover::centres : Cover::touched, rasteriser_of(burn));
@@ -137,10 +124,6 @@ void unpack_places(PlaceList* self, const std::pair<std::vector<PackedPlace>, st
   new (self) PlaceList{std::move(places), state.second};
 }
 
-PlainFrame plain_of(const Frame& frame) {
-  return {frame.rows, frame.columns, frame.transform, frame.crs, frame.period};
-}
-
 auto draw(const std::vector<PlainGeometry>& plain, const Sizes& cell, std::optional<double> width,
           const std::string& crs, double period, const std::function<Sizes(PlainFrame)>& measure,
           const std::function<void(double, double)>& check_size, const Burn& burn) {
@@ -155,10 +138,30 @@ auto draw(const std::vector<PlainGeometry>& plain, const Sizes& cell, std::optio
 
 }  // namespace
 
+Geometry geometry_of(const PlainGeometry& plain) {
+  Geometry geometry;
+  for (const auto& [dimension, rings] : plain) {
+    geometry.push_back({static_cast<Shape::Kind>(dimension), {}});
+    for (const Array<double>& ring : rings) {
+      std::vector<Point>& points = geometry.back().rings.emplace_back();
+      for (std::size_t i = 0; i < ring.shape(0); ++i) points.push_back({ring(i, 0), ring(i, 1)});
+    }
+  }
+  return geometry;
+}
+
+PlainFrame plain_of(const Frame& frame) {
+  return {frame.rows, frame.columns, frame.transform, frame.crs, frame.period};
+}
+
 void bind_places(nb::module_& module) {
   const nb::call_guard<nb::gil_scoped_release> released;
   nb::class_<PlaceList>(module, "Places")
       .def(nb::init<>())
+      .def_static("on_map",
+                  [] {
+                    return PlaceList{{}, 0, std::vector<Geometry>()};
+                  })
       .def("__len__", [](const PlaceList& self) { return self.places.size(); })
       .def("__getstate__", pack_places)
       .def("__setstate__", unpack_places)

@@ -67,6 +67,12 @@ nb::list give(const Table& table) {
   return columns;
 }
 
+nb::tuple give(const Crowd& crowd) {
+  return nb::make_tuple(crowd.isolated, crowd.turned_away, crowd.clearance, crowd.heads_out.times,
+                        crowd.heads_out.values, give(crowd.queues), give(crowd.ranking),
+                        give(crowd.new_exits));
+}
+
 nb::list give(std::vector<std::optional<Route>> routes) {
   nb::list found;
   for (std::optional<Route>& kept : routes) {

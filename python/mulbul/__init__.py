@@ -17,6 +17,7 @@ from ._fill import FillSummary, fill, summarise_fill
 from ._flood import flood
 from ._flood_model import Flood, WaterBalance
 from ._inundate import Inundation, inundate
+from ._network import NetworkEscape, escape_network
 from ._puzzles import fire, rain
 from ._shapes import xy
 from ._spread import Reach, Spread, spread
@@ -32,6 +33,7 @@ __all__ = [
     "Finding",
     "Flood",
     "Inundation",
+    "NetworkEscape",
     "Note",
     "Outcome",
     "Reach",
@@ -47,6 +49,7 @@ __all__ = [
     "__version__",
     "drainage",
     "escape",
+    "escape_network",
     "fill",
     "fire",
     "flood",

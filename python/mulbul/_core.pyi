@@ -62,6 +62,8 @@ def centres(frame: Frame, cells: _Wholes, /) -> _Reals: ...
 def free_names(own: list[str], taken: list[str], /) -> list[str]: ...
 @final
 class Places:
+    @staticmethod
+    def on_map() -> Places: ...
     def __len__(self) -> int: ...
     def add_cells(self, cells: _Wholes, each_a_source: bool, /) -> None: ...
     def add_patches(self, mask: _Mask, /) -> None: ...
@@ -346,9 +348,27 @@ class Evacuation:
     def exits_placed(self) -> list[int]: ...
     def exit_cells(self) -> _Mask: ...
     def areas(self) -> list[float]: ...
+    def take_results(self) -> tuple[Columns, Columns, Columns, tuple[Any, ...], _Reals]: ...
+    def take_routes(self) -> _Routes: ...
     def outcome(self) -> NDArray[np.uint8]: ...
     def routes(self, starts: _Wholes, threads: int, /) -> _Routes: ...
     def speed_needed(self, speeds: list[float], threads: int, /) -> _Reals: ...
+
+@final
+class CrowdOptions:
+    speeds: list[float]
+    def __init__(
+        self,
+        speeds: Sequence[float],
+        delays: Sequence[float],
+        times: Sequence[float],
+        shares: Sequence[float],
+        scatter: bool,
+        capacities: Sequence[float],
+        queues: bool,
+        add_exits: int,
+        /,
+    ) -> None: ...
 
 def evacuate(
     site: Site,
@@ -359,13 +379,71 @@ def evacuate(
     hazard: _Reals | None,
     tags: dict[str, str],
     outside: _Mask | None,
+    areas: Places,
     fire: Places,
     fire_speed: float | None,
     delay: float,
     people: Places,
+    crowd: CrowdOptions,
+    routes: bool,
+    rank: Places,
+    candidates: Places,
     threads: int,
     /,
-) -> tuple[Evacuation, Columns, Columns, list[float], float, list[Finding]]: ...
+) -> tuple[Evacuation, list[float], float, list[Finding]]: ...
+def unit_in_heading(heading: str, dimension: str, /) -> float: ...
+
+@final
+class NetworkOptions:
+    def __init__(self, by_car: bool, crs: str, period: float, /) -> None: ...
+
+@final
+class NetworkEvacuation:
+    metres: list[float]
+    heads: list[float]
+    heads_unplaced: float
+    closed: list[int]
+    def findings(self) -> list[Finding]: ...
+    def tables(self) -> tuple[Columns, Columns, Columns]: ...
+    def crowd(self) -> tuple[Any, ...]: ...
+    def piece_roads(self) -> list[int]: ...
+    def piece_lines(self) -> tuple[_Reals, _Wholes]: ...
+    def route_lines(self) -> tuple[_Reals, _Wholes]: ...
+
+@final
+class Network:
+    def __init__(
+        self,
+        geometries: Sequence[Any],
+        headings: list[str],
+        rows: list[list[str]],
+        where: Callable[[int], str],
+        speed_field: str,
+        options: NetworkOptions,
+        measure: Callable[[Any], CellSizes],
+        note: Callable[[str], None],
+        /,
+    ) -> None: ...
+    def frame(self) -> tuple[Any, ...]: ...
+    def evacuate(
+        self,
+        exits: Places,
+        unreached: bool,
+        hazard: _Reals | None,
+        frame: Frame | None,
+        to_hazard: Callable[[float, float], tuple[float, float]] | None,
+        tags: dict[str, str],
+        areas: Places,
+        delay: float,
+        people: Places,
+        crowd: CrowdOptions,
+        block: Places,
+        rank: Places,
+        rank_bridges: bool,
+        candidates: Places,
+        threads: int,
+        /,
+    ) -> NetworkEvacuation: ...
 
 _Block: TypeAlias = list[int]
 

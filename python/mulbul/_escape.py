@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core, _roads
-from ._checks import choice, note, quantities, quantity
+from ._checks import choice, quantities, quantity
+from ._crowd import Crowd, crowd_options, hazard_unit, is_areas, set_arrivals, tags_of
 from ._evacuation import Escape, Results
 from ._ground import Ground
 from ._places import Located
 from ._raster import Raster
 from ._shapes import is_on_map
 from ._spread import set_starts
+from ._storm import Series
 from ._types import Array, CellSize, EscapeOptions, Exits, HasGeometry, Labelled, Places
 
 
@@ -29,7 +31,7 @@ def escape(
     speed: Any,
     exits: Exits,
     *,
-    hazard: ArrayLike | None = None,
+    hazard: ArrayLike | HasGeometry | None = None,
     never: float | None = None,
     fire: Places | None = None,
     fire_speed: float | None = None,
@@ -51,18 +53,29 @@ def escape(
     speeds: ArrayLike | None = None,
     base_speed: float | None = None,
     width: float | None = None,
+    hazard_at: float | None = None,
+    person_speed: str | ArrayLike | None = None,
+    person_delay: str | ArrayLike | None = None,
+    delays: Series | None = None,
+    scatter: bool = False,
+    capacities: str | ArrayLike | None = None,
+    queues: bool = False,
+    rank: Places | None = None,
+    add_exits: int = 0,
+    candidates: Places | None = None,
 ) -> Escape[Any]:
     """Works out how late one can leave each cell, and by which way.
 
     A route is safe if it reaches each of its cells, the first and the exit included, strictly
-    before the hazard. Nobody slows anyone else.
+    before the hazard. Nobody slows anyone else, unless there are `queues`.
 
     Args:
         speed: Metres a second, with 0 and nodata as walls; with `dem` or `hazard`, one number; or
             roads, as a GeoDataFrame of lines, which are drawn on cells of `cell_size`.
         exits: Places; "edge"; "unreached", for ground that the hazard never gets to; or a list
             that mixes them.
-        hazard: Its arrival at each cell, in seconds. Infinity and nodata mean never.
+        hazard: Its arrival at each cell, in seconds. Infinity and nodata mean never. Or areas, with
+            a field such as `arrival_s`.
         never: Another value of `hazard` that means never.
         fire: Or the places where a fire starts, which crosses all but walls.
         fire_speed: Of that fire, in metres a second.
@@ -75,6 +88,17 @@ def escape(
         weight: Their head counts: the name of a field of theirs, or one number for each.
         speeds: Speeds to try for `Escape.speed_needed`. Each stands in for `base_speed`, or for a
             `speed` that is one number.
+        hazard_at: One arrival for all of the hazard's areas, in seconds.
+        person_speed, person_delay: Each place's own, given as `weight` is; NaN is the common one.
+            A field's name may end in its unit, as "delay_min" does. A speed stands in as `speeds`
+            do, and each different one costs a solution.
+        delays: The share that has left by each time after the delay, rising to 1.
+        scatter: Whether an area's people start evenly over it, and not in its middle.
+        capacities: The heads that each exit takes, given as `weight` is; NaN is any number.
+        queues: Whether people wait at doors and other narrows, by the SFPE's hydraulic model.
+        rank: Places to block in turn, for `Escape.ranking`.
+        add_exits: How many new exits to site, for `Escape.new_exits`.
+        candidates: The places on which those may stand; by default, all open ground.
 
     >>> found = escape([[1, 1, 1, 1]], (0, 3), fire=(0, 0), fire_speed=1)
     >>> found.latest_departure.tolist()
@@ -93,7 +117,10 @@ def escape(
     if never is None and dem is None and np.isscalar(speed):
         never = nodata  # the hazard is then the first grid
     delay = quantity(delay, "delay", "seconds")
-    given = None if hazard is None else Raster(hazard, "hazard", never, option="never")
+    if hazard_at is not None and not is_areas(hazard):
+        raise ValueError("hazard_at is for a hazard that is areas")
+    is_grid = hazard is not None and not is_areas(hazard)
+    given = Raster(hazard, "hazard", never, option="never") if is_grid else None
     ground = Ground(
         speed,
         hazard=given,
@@ -112,6 +139,9 @@ def escape(
         width=width,
     )
     arrival, outside = (None, None) if given is None else _read_hazard(given, ground)
+    areas = Located(None if is_grid else hazard, "hazard", ground.grid)
+    if areas.is_given:
+        set_arrivals(areas, hazard_at)
     fires = Located(fire, "fire", ground.grid)
     if fire is not None:
         fire_speed = quantity(fire_speed, "fire_speed", "metres a second", positive=True)
@@ -122,28 +152,50 @@ def escape(
     if refuge is not None and "unreached" not in words:
         raise ValueError('refuge is for exits="unreached"')
     homes = Located(people, "people", ground.grid, "cells", each_needed=False)
-    if weight is not None:
-        if people is None:
-            raise ValueError("weight describes people, which is not given")
-        homes.places.set_heads(_heads(homes, weight))
+    crowd = crowd_options(
+        homes,
+        ways_out,
+        weight=weight,
+        person_speed=person_speed,
+        person_delay=person_delay,
+        delays=delays,
+        scatter=scatter,
+        capacities=capacities,
+        queues=queues,
+        add_exits=add_exits,
+        rank=rank,
+        candidates=candidates,
+    )
+    if person_speed is not None:
+        _check_base_speed(ground, "person_speed")
+        crowd.speeds = [own * ground.unit for own in crowd.speeds]
+    # Otherwise the fields tell each route, when it is asked for.
+    keeps_routes = any(own is not None for own in (person_speed, person_delay, delays, capacities))
     trials = None if speeds is None else _trial_speeds(speeds, ground)
 
     with ground.wording as wording:
-        study, by_person, by_exit, heads, unplaced, found = _core.evacuate(
+        study, heads, unplaced, found = _core.evacuate(
             ground.site,
             ways_out.places,
             "edge" in words,
             "unreached" in words,
             None if refuge is None else quantity(refuge, "refuge", "square metres"),
             arrival,
-            {} if given is None else {str(k): str(value) for k, value in given.attrs.items()},
+            tags_of(given),
             outside,
+            areas.places,
             fires.places,
             fire_speed,
             delay,
             homes.places,
+            crowd,
+            keeps_routes,
+            Located(rank, "rank", ground.grid).places,
+            Located(candidates, "candidates", ground.grid, "area").places,
             ground.threads,
         )
+    by_person, by_exit, by_stretch, fared, load = study.take_results()
+    routes = study.take_routes()
     results = Results(
         tables=ground.tables(ways_out, fires, homes),
         people=by_person,
@@ -154,31 +206,18 @@ def escape(
         heads_unplaced=unplaced,
         speeds=trials,
         findings=ground.findings + wording.report(found),
+        crowd=Crowd(*fared),
+        stretches=by_stretch,
+        load=load,
+        routes=routes if keeps_routes else None,
     )
     return Escape(study, ground, results)
 
 
 def _read_hazard(hazard: Raster, ground: Ground) -> tuple[Array, Array | None]:
     """Its seconds, and any cells of the roads' grid that it does not cover."""
-    if hazard.dtype == np.bool_:
-        raise TypeError(
-            "hazard must hold arrival times, and not booleans; "
-            "for one that is there from the start, pass numpy.where(hazard, 0, numpy.inf)"
-        )
-    unit = _core.seconds_in(hazard.unit if hazard.has_unit else "s")
-    if unit is None:
-        raise ValueError(
-            f"hazard is in {hazard.unit!r}, but it must hold arrival times, as Flood.arrival does; "
-            "if it does, say their unit with hazard.assign_attrs(units='s')"
-        )
+    unit = hazard_unit(hazard)
     ground.wording.scales["hazard"] = (hazard.scale * unit, hazard.offset * unit)
-    if hazard.labelled is not None and not hazard.has_unit:
-        note("hazard declares no unit, so seconds are assumed; see hazard.assign_attrs(units=...)")
-    if hazard.has_gaps:
-        note(
-            "hazard is taken never to reach cells that its file masks or leaves bare, unless their "
-            "values have been changed; to mark one as reached from the start, give it 1e-6"
-        )
     if not ground.is_roads:
         return hazard.reals(float, unit), None
     return _roads.onto(ground.grid, hazard, lambda part: part.reals(float, unit), earliest=True)
@@ -197,36 +236,19 @@ def _read_exits(exits: Any, ground: Ground) -> tuple[Located, set[str]]:
     return ways_out, words
 
 
-def _heads(people: Located, weight: Any) -> Array:
-    if isinstance(weight, str):
-        if (heads := people.numbers(weight, lambda column: _counts(column, weight))) is None:
-            fields = "none" if people.layer is None else list(people.layer.columns)
-            raise ValueError(f"weight: the people have no field {weight!r}; theirs are {fields}")
-        return heads
-    heads = np.asarray(weight)
-    if heads.dtype.kind not in "iuf":
-        raise TypeError(f"weight must be a field's name or plain numbers, not {heads.dtype}")
-    if heads.shape not in ((), (len(people),)):
-        raise ValueError(f"weight must have one number for each of the {len(people)} places")
-    return np.full(len(people), heads, float)
-
-
-def _counts(column: Any, name: str) -> Array:
-    try:  # a CSV file's fields are often read as text
-        return np.asarray(column.astype(float))
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"weight: the people's {name!r} must be numbers: {error}") from None
-
-
 def _trial_speeds(speeds: Any, ground: Ground) -> list[float]:
     trials = sorted(set(quantities(speeds, "speeds", "metres a second", positive=True)))
     if not trials:
         raise ValueError("speeds is empty; give the speeds to try, such as [0.9, 1.22, 1.5]")
+    _check_base_speed(ground, "speeds")
+    return trials
+
+
+def _check_base_speed(ground: Ground, name: str) -> None:
     span = None if ground.has_base_speed else ground.site.range()
     if span is not None and not np.isclose(span[1], 1, rtol=1e-6, atol=0):
         raise ValueError(
-            f"each of speeds multiplies the grid, whose fastest cell is {span[1]:g} m/s and not 1, "
+            f"each of {name} multiplies the grid, whose fastest cell is {span[1]:g} m/s and not 1, "
             "so speed_needed would not be the speed that is walked; divide the grid by that and "
             "pass it as base_speed, or pass base_speed=1 if speeds are meant as factors"
         )
-    return trials

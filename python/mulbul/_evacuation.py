@@ -9,6 +9,7 @@ import numpy as np
 
 from . import _core
 from ._checks import Finding
+from ._crowd import Crowd, CrowdResults
 from ._ground import Ground
 from ._places import Located, is_mask, mask_of, parts_on_map
 from ._shapes import field_of, is_layer, need
@@ -39,9 +40,14 @@ class Results:
     heads_unplaced: float
     speeds: list[float] | None
     findings: tuple[Finding, ...]
+    # What an earlier release pickled has none of these.
+    crowd: Crowd | None = None
+    stretches: Columns | None = None
+    load: Array | None = None
+    routes: list[tuple[Array, float] | None] | None = None  # unless the fields tell them
 
 
-class Escape(Generic[Grid_co]):
+class Escape(CrowdResults, Generic[Grid_co]):
     """What `escape` found.
 
     Routes, `speed_needed` and pickling read its `hazard` and `dem`, so leave those unchanged.
@@ -86,6 +92,13 @@ class Escape(Generic[Grid_co]):
             needed = np.append(speeds, np.inf)[np.searchsorted(trials, needed)]
         return self._grid(needed, "speed_needed", "m/s")
 
+    @cached_property
+    def load(self) -> Grid_co:
+        """The people whose route crosses each cell."""
+        if (load := self._results.load) is None or load.size == 0:
+            raise AttributeError("load needs people")
+        return self._grid(load, "load", None)
+
     @property
     def findings(self) -> tuple[Finding, ...]:
         return self._results.findings
@@ -93,19 +106,21 @@ class Escape(Generic[Grid_co]):
     @cached_property
     def areas(self) -> dict[str, float]:
         """The square metres of each outcome: "safe", "escapes", "too_late" and "cut_off"."""
-        return _by_outcome(self._study.areas())
+        return by_outcome(self._study.areas())
 
     @property
     def heads(self) -> dict[str, float]:
         """The people with each outcome, and those who are "unplaced"."""
-        return _by_outcome(self._results.heads) | {"unplaced": self._results.heads_unplaced}
+        return by_outcome(self._results.heads) | {"unplaced": self._results.heads_unplaced}
 
     @cached_property
     def people(self) -> Any:
         """A table with a row for each place of `people`.
 
         Its fields are `row`, `column`, `outcome` (as in `heads`), `travel` (the seconds that the
-        safe route takes), `latest_departure`, `margin` (that, less the delay) and `exit`.
+        safe route takes), `latest_departure`, `margin` (that, less the delay), `exit`, `moved`,
+        `speed_needed` and `reached`. With queues, delays, scatter or capacities, `people_out`,
+        `waited` and `out_at` follow.
         """
         return self._results.tables.table(self._results.people, self._results.people_layer)
 
@@ -113,13 +128,14 @@ class Escape(Generic[Grid_co]):
     def people_routes(self) -> Any:
         """A `Route` or None for each of `people`; or a GeoDataFrame of those who get out."""
         starts = np.asarray(dict(self._results.people)["point"])
-        return self._results.tables.routes(self._routes_from(starts), self.people)
+        found = self._results.routes or self._routes_from(starts)
+        return self._results.tables.routes(found, self.people)
 
     @cached_property
     def exits(self) -> Any:
         """A table of the exits that were placed, then the refuges, then the edge.
 
-        Its fields are `name`, `row`, `column`, and `people`: the heads that leave by it.
+        Its fields are `name`, `row`, `column`, `people` (the heads that leave by it) and `last_out`.
         """
         columns, own = self._results.exits, self._results.exit_layer
         if own is None:
@@ -131,6 +147,20 @@ class Escape(Generic[Grid_co]):
             shapes = need("geopandas").GeoSeries([None] * len(others), others, own.crs)
             own = need("pandas").concat([own, shapes.to_frame(own.geometry.name)])
         return self._results.tables.table(columns, own)
+
+    @cached_property
+    def exits_by_stretch(self) -> Any:
+        """As `exits`, but each stretch of open edge is a row."""
+        return self._crowd_table(self._results.stretches or self._results.exits)
+
+    @property
+    def _crowd(self) -> Crowd:
+        if (crowd := self._results.crowd) is None:
+            raise AttributeError("this was pickled by a release that had no crowds; run it again")
+        return crowd
+
+    def _crowd_table(self, columns: Columns) -> Any:
+        return self._results.tables.table(columns)
 
     def route(self, place: Place) -> Route | None:
         """The fastest safe route from there, setting off at the delay; None if there is none."""
@@ -174,5 +204,5 @@ class Escape(Generic[Grid_co]):
         return cast(Grid_co, self._ground.result(values, name, units, nodata))
 
 
-def _by_outcome(totals: list[float]) -> dict[str, float]:
+def by_outcome(totals: list[float]) -> dict[str, float]:
     return {Outcome(code).name.lower(): total for code, total in enumerate(totals, 1)}

@@ -24,7 +24,7 @@ from ._shapes import (
     names_in,
     ways_to,
 )
-from ._types import Array, Mask
+from ._types import Array, Frame, Mask
 
 
 def is_mask(places: Any, name: str) -> bool:
@@ -93,26 +93,37 @@ class Located:
     """The places of one argument, found on a grid.
 
     A boolean grid gives a place for each patch, one for each cell, or one for its whole area. With
-    `each_needed`, a `(row, column)` that cannot be used is refused, and not just noted.
+    `each_needed`, a `(row, column)` that cannot be used is refused, and not just noted. For a
+    network, `grid` is its frame, and the places keep their shapes.
     """
 
     def __init__(
         self,
         given: Any,
         name: str,
-        grid: Raster,
+        grid: Raster | Frame,
         mask_as: Literal["patches", "cells", "area"] = "patches",
         *,
         each_needed: bool = True,
     ) -> None:
-        self.places = _core.Places()
-        self._name, self._grid, self._mask_as, self._each_needed = name, grid, mask_as, each_needed
+        self.places = _core.Places.on_map() if isinstance(grid, Frame) else _core.Places()
+        self.is_given = given is not None
+        self._name, self._on, self._mask_as, self._each_needed = name, grid, mask_as, each_needed
         self._layers: list[tuple[int, Any]] = []  # with the index of each one's first place
         if given is not None:
             self.add(given)
 
     def __len__(self) -> int:
         return len(self.places)
+
+    @property
+    def _grid(self) -> Raster:
+        if isinstance(self._on, Frame):
+            raise TypeError(
+                f"on a network, {self._name} must be in map coordinates: "
+                "mulbul.xy(x, y), geometries or a GeoDataFrame"
+            )
+        return self._on
 
     @property
     def has_layer(self) -> bool:
@@ -181,7 +192,8 @@ class Located:
         return {own[0]: unit for own in headings if own and (unit := _core.seconds_in(own[1]))}
 
     def _add_on_map(self, given: Any, *, as_lines: bool = False) -> None:
-        frame = self._grid.frame_for(f"{self._name} in map coordinates")
+        on = self._on
+        frame = on if isinstance(on, Frame) else on.frame_for(f"{self._name} in map coordinates")
         geometries: list[Geometry]
         ways = None
         if isinstance(given, MapPoints):

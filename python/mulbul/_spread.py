@@ -162,7 +162,7 @@ def set_starts(sources: Located, start: ArrayLike = 0.0) -> None:
     times = _starts(start, len(sources)) if len(sources) > 0 else np.empty(0)
     is_given = times.any()
     for field, unit in ({"start": 1} | sources.units_of_time("start")).items():
-        if (own := sources.numbers(field, partial(_seconds, unit=unit))) is None:
+        if (own := sources.numbers(field, partial(seconds_in_column, unit=unit))) is None:
             continue
         if is_given:
             raise ValueError(f"sources has a field {field}, and start is given too; give one")
@@ -170,7 +170,7 @@ def set_starts(sources: Located, start: ArrayLike = 0.0) -> None:
     sources.places.set_starts(times)
 
 
-def _seconds(column: Any, unit: float) -> Array:
+def seconds_in_column(column: Any, unit: float) -> Array:
     """From numbers of that unit, durations, or text such as "5min"; NaN where there is none."""
 
     def read(time: Any) -> float:

@@ -156,7 +156,7 @@ class SpreadOptions(FrontOptions, total=False):
 
 
 class EscapeOptions(GroundOptions, total=False):
-    hazard: ArrayLike | None
+    hazard: ArrayLike | HasGeometry | None
     never: float | None
     fire: Places | None
     fire_speed: float | None
@@ -165,3 +165,13 @@ class EscapeOptions(GroundOptions, total=False):
     people: Places | None
     weight: str | ArrayLike | None
     speeds: ArrayLike | None
+    hazard_at: float | None
+    person_speed: str | ArrayLike | None
+    person_delay: str | ArrayLike | None
+    delays: "Series | None"
+    scatter: bool
+    capacities: str | ArrayLike | None
+    queues: bool
+    rank: Places | None
+    add_exits: int
+    candidates: Places | None

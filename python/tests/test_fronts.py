@@ -25,17 +25,22 @@ SKYLINE = [3, 0, 1, 4]
 SPEEDS = [0.9, 2.0]
 GAUGES = [(300700, 4100270), (300330, 4100215)]
 NAMES = ["fill", "drained", "drainage", "flood", "wading", "spread", "fleeing", "floor", "puzzles"]
-NAMES += ["dam", "running", "wildfire", "outrun"]
+NAMES += ["dam", "running", "wildfire", "outrun", "driving"]
 BURNS = ["arrival", "lead_time", "rate", "flame"]
 PEAKS = ["depth", "peak_depth", "peak_speed", "arrival"]
 # What Python calls the columns of the command's files, and the factor to their unit.
 PEOPLE = {
+    "moved_m": ("moved", 1),
+    "speed_needed_m_s": ("speed_needed", 1),
+    "reached_s": ("reached", 1),
     "outcome": ("outcome", None),
     "travel_s": ("travel", 1),
     "latest_departure_s": ("latest_departure", 1),
     "margin_s": ("margin", 1),
     "exit": ("exit", None),
 }
+CARS = PEOPLE | {"people_out": ("people_out", 1)}
+CARS |= {"waited_s": ("waited", 1), "out_at_s": ("out_at", 1)}
 BUILDINGS = {"onset_mm": ("onset", 1000), "rank": ("rank", 1)} | {
     f"depth_m_{rain}": (f"depth_{rain}", 1) for rain in ("20mm", "60mm")
 }
@@ -115,7 +120,13 @@ def by_command():
         f"wildfire {EXAMPLES}/fuel.asc burn --dem {EXAMPLES}/valley.asc --from 300150,4100200 "
         f"--wind 5m/s --wind-from 250 --moisture 6,7,8,60,90 --protect {EXAMPLES}/homes.csv"
     )
+    driven = command(
+        f"escape {EXAMPLES}/roads.geojson cars --network --by car --speed 8m/s --queues --exits "
+        f"{EXAMPLES}/shelters.csv --hazard burn/arrival.tif --people {EXAMPLES}/homes.csv --weight "
+        f"residents --delay 8min --delays {EXAMPLES}/departures.csv --no-report"
+    )
     return {
+        "driving": {"people": table("cars/people.csv", CARS), "clearance": driven["clearance_s"]},
         "wildfire": {name: raster(f"burn/{name}.tif") for name in BURNS},
         "outrun": on_roads("burn/arrival.tif", "8min"),
         "dam": {name: raster(f"dam/{name}.tif") for name in PEAKS} | {"left": broken["outflow_m3"]},
@@ -183,7 +194,12 @@ def in_python():
     weather = {"wind": 5, "wind_from": 250, "moisture": (6, 7, 8, 60, 90)}
     fuel, homes = rioxarray.open_rasterio(EXAMPLES / "fuel.asc"), layer("homes.csv")
     burnt = mulbul.wildfire(fuel, mulbul.xy(*IGNITION), dem=valley, protect=homes, **weather)
+    cars = {"by": "car", "speed": 8, "queues": True, "people": homes, "weight": "residents"}
+    leaving = {"delay": 480, "delays": mulbul.Series([0, 120, 360], [0, 0.5, 1])}
+    roads, shelters = layer("roads.geojson"), layer("shelters.csv")
+    driven = mulbul.escape_network(roads, shelters, hazard=burnt.arrival, **cars, **leaving)
     return {
+        "driving": {"people": table(driven.people, CARS), "clearance": driven.clearance},
         "wildfire": {name: getattr(burnt, name) for name in BURNS},
         "outrun": on_roads(burnt.arrival, 480),
         "dam": {name: getattr(broken, name) for name in PEAKS}

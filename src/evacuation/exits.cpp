@@ -13,7 +13,7 @@ using Kind = Finding::Kind;
 
 PlacedExits::PlacedExits(Exits exits, const Site& site, GridView<const double> hazard,
                          Findings& findings)
-    : rows_(site.ground().rows()), columns_(site.ground().columns()) {
+    : rows_(site.ground().rows()), columns_(site.ground().columns()), has_edge_(exits.edge) {
   if (exits.refuge && !exits.unreached)
     throw InputError("a least area of refuge is for exits on unreached ground");
   if (exits.edge && site.is_roads()) findings.push_back({Kind::edge_of_roads, "exits"});
@@ -32,9 +32,9 @@ PlacedExits::PlacedExits(Exits exits, const Site& site, GridView<const double> h
   }
   unplaced_ = std::move(placed.unplaced);
   if (exits.unreached) add_refuges(exits, site.ground(), hazard, findings);
-  if (exits.edge) names_.emplace_back("edge");
+  if (exits.edge) add_edge(site.ground());
   // To close the only exit is a fair question, whose answer is that everyone is cut off.
-  if (names_.empty() && !any_closed)
+  if (names_.empty() && !any_closed && !exits.edge)
     throw Refusal(exits.unreached ? findings.back() : Finding{Kind::no_place, "exits"});
 }
 
@@ -48,6 +48,7 @@ void PlacedExits::add_refuges(const Exits& exits, const Ground& ground,
   refuges_ = for_each_region(mulbul::refuges(ground, hazard, least), ground.connectivity(),
                              [&](std::size_t patch, Run run) {
                                runs_.emplace_back(run, before + patch);
+                               if (patch == areas.size()) points_.push_back({run.row, run.begin});
                                areas.resize(patch + 1);
                                areas[patch] += static_cast<double>(run.end - run.begin) *
                                                ground.sizes.area(run.row);
@@ -59,45 +60,65 @@ void PlacedExits::add_refuges(const Exits& exits, const Ground& ground,
   if (refuges_ == 0) findings.push_back({.kind = Kind::no_refuge, .input = "exits", .size = least});
 }
 
-BitGrid PlacedExits::cells_but_small_refuges() const {
+void PlacedExits::add_edge(const Ground& ground) {
+  BitGrid open(rows_, columns_);
+  for_each_cell(edge_cells(rows_, columns_), [&](Cell cell) {
+    if (ground.is_open(cell)) open.set(cell);
+  });
+  for (const Place& stretch : patches_of(std::move(open))) {
+    for (const Run run : stretch.runs) runs_.emplace_back(run, names_.size());
+    const Run middle = stretch.runs[stretch.runs.size() / 2];
+    points_.push_back({middle.row, (middle.begin + middle.end - 1) / 2});
+    names_.emplace_back("edge");
+  }
+}
+
+BitGrid PlacedExits::cells(const OpenExits& open) const {
   BitGrid cells(rows_, columns_);
   for (const auto& [run, exit] : runs_) {
-    if (!std::ranges::binary_search(small_refuges_, exit)) add(cells, run);
+    if (exit < placed_.size() + refuges_ && (open.empty() || open[exit])) add(cells, run);
   }
   return cells;
 }
 
-BitGrid PlacedExits::cells() const {
-  BitGrid cells(rows_, columns_);
-  for (const auto& [run, exit] : runs_) add(cells, run);
-  return cells;
-}
-
-std::vector<std::size_t> PlacedExits::identify(const std::vector<Cell>& ends) const {
-  const auto index_of = [&](std::size_t row, std::size_t column) {
-    return row * columns_ + column;
-  };
-  std::map<std::size_t, std::size_t> exits;  // by cell; the edge unless another claims it
-  for (const Cell end : ends) exits[index_of(end.row, end.column)] = names_.size() - 1;
+std::vector<std::size_t> PlacedExits::identify(std::span<const std::size_t> ends,
+                                               const OpenExits& open) const {
+  std::map<std::size_t, std::size_t> exits;  // by cell; the first that claims it
+  for (const std::size_t end : ends) exits[end] = kNowhere;
   for (const auto& [run, exit] : runs_) {
-    const auto last = exits.lower_bound(index_of(run.row, run.end));
-    for (auto at = exits.lower_bound(index_of(run.row, run.begin)); at != last; ++at)
+    if (!open.empty() && !open[exit]) continue;
+    const auto last = exits.lower_bound(run.row * columns_ + run.end);
+    for (auto at = exits.lower_bound(run.row * columns_ + run.begin); at != last; ++at)
       at->second = std::min(at->second, exit);
   }
   std::vector<std::size_t> found(ends.size());
-  std::ranges::transform(ends, found.begin(),
-                         [&](Cell end) { return exits.at(index_of(end.row, end.column)); });
+  std::ranges::transform(ends, found.begin(), [&](std::size_t end) { return exits.at(end); });
   return found;
 }
 
-Table PlacedExits::table(std::vector<double> loads) const {
+Table PlacedExits::table(bool by_stretch) const {
+  const std::size_t inland = placed_.size() + refuges_;
+  std::vector<std::string> names = names_;
   std::vector<Cell> points = points_;
-  points.resize(names_.size(), kNoCell);
+  if (by_stretch) {
+    for (std::size_t exit = inland; names.size() > inland + 1 && exit < names.size(); ++exit)
+      names[exit] = fmt::format("edge {}", exit - inland + 1);
+  } else {
+    names.resize(inland + (has_edge_ ? 1 : 0), "edge");
+    points.resize(placed_.size());
+    points.resize(names.size(), kNoCell);
+  }
   Table table;
-  table.columns.emplace_back("name", "", names_);
+  table.columns.emplace_back("name", "", std::move(names));
   table.columns.emplace_back("point", "", std::move(points));
-  table.columns.emplace_back("people", "", std::move(loads));
   return table;
+}
+
+std::vector<std::size_t> PlacedExits::rows(bool by_stretch) const {
+  std::vector<std::size_t> rows(names_.size());
+  for (std::size_t exit = 0; exit < rows.size(); ++exit)
+    rows[exit] = by_stretch ? exit : std::min(exit, placed_.size() + refuges_);
+  return rows;
 }
 
 }  // namespace mulbul::detail

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "mulbul/evacuation.hpp"
+#include "src/places/describe.hpp"
 #include "src/travel/sources.hpp"
 #include "src/travel/walker.hpp"
 
@@ -25,6 +27,17 @@ Ground fuel_of(const Ground& ground, double speed, const Execution& execution) {
 }
 
 }  // namespace
+
+Grid<double> arrival_over(const Places& areas, std::size_t rows, std::size_t columns) {
+  detail::check_fit(areas, rows, columns);
+  Grid<double> arrival(rows, columns, detail::kNever);
+  for (const Place& area : areas) {
+    if (!(area.start >= 0))
+      throw InputError(detail::describe(area, "hazard") + ": its arrival must be 0 or more");
+    area.for_each_cell([&](Cell cell) { arrival[cell] = std::min(arrival[cell], area.start); });
+  }
+  return arrival;
+}
 
 void detail::check_arrivals(GridView<const double> hazard, Findings& findings) {
   std::size_t early = 0;

@@ -32,6 +32,20 @@ std::optional<Cell> Frame::cell_at(Point on_grid) const {
               std::min(static_cast<std::size_t>(on_grid.x), columns - 1)};
 }
 
+Cell Frame::nearest_cell(Point on_map) const {
+  const Point at = to_grid(on_map);
+  return {detail::clamped(at.y, rows - 1), detail::clamped(at.x, columns - 1)};
+}
+
+Frame Frame::part(const Window& window) const {
+  Frame own{window.rows, window.columns, transform, crs, period};
+  const Point corner =
+      to_map({static_cast<double>(window.first.column), static_cast<double>(window.first.row)});
+  own.transform.value()[0] = corner.x;
+  own.transform.value()[3] = corner.y;
+  return own;
+}
+
 std::string Frame::describe_extent() const {
   if (!transform) return fmt::format("columns 0 to {} and rows 0 to {}", columns - 1, rows - 1);
   const auto [least, most] = detail::extent_of(*this);

@@ -13,19 +13,10 @@ namespace {
 
 /// Cuts a segment down to the grid. Returns false if none of it is left.
 bool clip(Point& from, Point& to, const Frame& frame) {
-  double enter = 0;
-  double leave = 1;
-  const auto within = [&](double start, double change, std::size_t size) {
-    const auto end = static_cast<double>(size);
-    if (change == 0) return start >= 0 && start <= end;
-    enter = std::max(enter, std::min(-start / change, (end - start) / change));
-    leave = std::min(leave, std::max(-start / change, (end - start) / change));
-    return enter <= leave;
-  };
+  const auto shares = shares_on_grid(from, to, frame);
+  if (!shares) return false;
+  const auto [enter, leave] = *shares;
   const Point change{to.x - from.x, to.y - from.y};
-  if (!std::isfinite(change.x + change.y) || !within(from.x, change.x, frame.columns) ||
-      !within(from.y, change.y, frame.rows))
-    return false;
   if (leave < 1) to = {from.x + leave * change.x, from.y + leave * change.y};
   if (enter > 0) from = {from.x + enter * change.x, from.y + enter * change.y};
   return true;
@@ -118,20 +109,6 @@ double measure_of(const Shape& shape) {
   return std::max(measure, 0.0);
 }
 
-std::vector<double> shares_of(const Geometry& geometry) {
-  std::vector<double> shares(geometry.size());
-  std::ranges::transform(geometry, shares.begin(), measure_of);
-  double total = std::accumulate(shares.begin(), shares.end(), 0.0);
-  const bool is_mixed =
-      std::ranges::count(geometry, geometry[0].kind, &Shape::kind) != std::ssize(geometry);
-  if (is_mixed || !std::isnormal(total)) {
-    std::ranges::fill(shares, 1);
-    total = static_cast<double>(shares.size());
-  }
-  for (double& share : shares) share /= total;
-  return shares;
-}
-
 /// The middle if the place has it, else its middle cell's.
 Point anchor_of(Point middle, const std::vector<Run>& runs, const Frame& frame) {
   const auto holds_middle = [&](Run run) {
@@ -148,6 +125,37 @@ Point anchor_of(Point middle, const std::vector<Run>& runs, const Frame& frame) 
 }
 
 }  // namespace
+
+std::optional<std::pair<double, double>> shares_on_grid(Point from, Point to, const Frame& frame) {
+  double enter = 0;
+  double leave = 1;
+  const auto within = [&](double start, double change, std::size_t size) {
+    const auto end = static_cast<double>(size);
+    if (change == 0) return start >= 0 && start <= end;
+    enter = std::max(enter, std::min(-start / change, (end - start) / change));
+    leave = std::min(leave, std::max(-start / change, (end - start) / change));
+    return enter <= leave;
+  };
+  const Point change{to.x - from.x, to.y - from.y};
+  if (!std::isfinite(change.x + change.y) || !within(from.x, change.x, frame.columns) ||
+      !within(from.y, change.y, frame.rows))
+    return std::nullopt;
+  return std::pair(enter, leave);
+}
+
+std::vector<double> shares_of(const Geometry& geometry) {
+  std::vector<double> shares(geometry.size());
+  std::ranges::transform(geometry, shares.begin(), measure_of);
+  double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  const bool is_mixed =
+      std::ranges::count(geometry, geometry[0].kind, &Shape::kind) != std::ssize(geometry);
+  if (is_mixed || !std::isnormal(total)) {
+    std::ranges::fill(shares, 1);
+    total = static_cast<double>(shares.size());
+  }
+  for (double& share : shares) share /= total;
+  return shares;
+}
 
 void Bounds::add(const Shape& shape) {
   for (const std::vector<Point>& ring : shape.rings) {

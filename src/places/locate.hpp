@@ -19,6 +19,12 @@ struct Bounds {
 /// That of its parts which has most dimensions.
 Shape::Kind kind_of(const Geometry& geometry);
 
+/// Of the heads, for each part: by area or by length if all have one, else equal.
+std::vector<double> shares_of(const Geometry& geometry);
+
+/// Where along a segment, which is in the grid's coordinates, it enters the grid and leaves it.
+std::optional<std::pair<double, double>> shares_on_grid(Point from, Point to, const Frame& frame);
+
 /// From the map's coordinates to the grid's.
 void move_onto_grid(Shape& shape, const Frame& frame);
 

@@ -29,9 +29,9 @@ double distance(Point from, Point to) { return std::hypot(to.x - from.x, to.y - 
 Point halfway(Point from, Point to) { return {(from.x + to.x) / 2, (from.y + to.y) / 2}; }
 
 /// Follows edges onto the map, halving each until its pieces are straight there.
-class Tracer {
+class EdgeTracer {
  public:
-  Tracer(const Frame& map, const Conversion& to_map, double period)
+  EdgeTracer(const Frame& map, const Conversion& to_map, double period)
       : map_(map), to_map_(to_map), period_(period) {}
 
   /// It is in pieces if the map's seam tears it or, with `has_gaps`, if some has no place there.
@@ -160,7 +160,7 @@ Shape Reprojection::convert(Shape shape) const {
   // The far side of the earth may have no place in the map's CRS, or lie all round the map.
   cut_down(shape, {least_, most_}, period_);
 
-  const Tracer tracer(map_, to_map_, period_);
+  const EdgeTracer tracer(map_, to_map_, period_);
   Traced traced = tracer.trace_shape(shape);
   if (traced.seam && period_ > 0) {  // which is then a meridian, and may be curved on the map
     const double half = period_ * (0.5 - 1e-8);

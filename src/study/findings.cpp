@@ -30,14 +30,14 @@ constexpr std::array kWordings{
     Wording{MULBUL_KIND(closed), "closed by <block>: {places}"},
     Wording{MULBUL_KIND(no_effect), "{option} changes nothing at: {places}"},
     Wording{MULBUL_KIND(road_not_cut),
-            "<block> covers part of a road without cutting it in two, so people may still get "
+            "{option} covers part of a road without cutting it in two, so people may still get "
             "past: {places}"},
     Wording{MULBUL_KIND(shared_people),
             "the people of these places are shared among their parts, and each row is that of the "
             "part with the least time: {places}"},
     Wording{MULBUL_KIND(worse_nearby),
             "{who}counted in the middle of their places, but some of that ground is worse off; to "
-            "count it, give them as points or a raster: {places}"},
+            "count it, pass <scatter>, or give them as points or a raster: {places}"},
     Wording{MULBUL_KIND(block_stops_fire),
             "<block> stops the fire as a wall does; if it stops only people, work out the fire "
             "with spread, and give that as <hazard>"},
@@ -385,14 +385,63 @@ constexpr std::array kWordings{
             "others"},
     Wording{MULBUL_KIND(nothing_to_ignite),
             "{places}: this ignition is on ground that does not burn (rock, water, a town, a break "
-            "or nodata); move it onto fuel"}};
+            "or nodata); move it onto fuel"},
+    Wording{MULBUL_KIND(start_in_middle),
+            "{who}counted in the middle of their places; <scatter> spreads those of an area over "
+            "it: {places}"},
+    Wording{MULBUL_KIND(crowded_exit),
+            "nobody queues here, but the {who}who are out by {time} at one exit would need until "
+            "{time_needed} to pass it; <queues> counts the waiting"},
+    Wording{MULBUL_KIND(coarse_gates),
+            "people queue at {gates} under 4 cells wide, the worst of {size} m, whose width may be "
+            "off by half; use smaller cells, and give each exit as a line or an area of its real "
+            "width"},
+    Wording{MULBUL_KIND(queues_take_no_space),
+            "a queue takes no space here, but a real one reaches back towards the hazard, and "
+            "blocks the ways that cross it"},
+    Wording{MULBUL_KIND(what_if_without_queues), "{option} leaves queues out"},
+    Wording{MULBUL_KIND(sited_without_capacities),
+            "<add_exits> leaves capacities out, so it counts nobody who is turned away"},
+    Wording{MULBUL_KIND(no_more_saved),
+            "<add_exits> sited {count}, since no further exit would save anyone"},
+    Wording{MULBUL_KIND(shares_fall),
+            "{input}: its share falls at {time}, but each is of all who have left by then, from 0 "
+            "to 1"},
+    Wording{
+        MULBUL_KIND(shares_short),
+        "{input}: its last share is {value:g}, but the shares of those who have left must rise "
+        "to 1; add a row for when the last have left, and take any who stay off the head counts"},
+    Wording{MULBUL_KIND(far_from_roads),
+            "{who}not placed, with no road within {size} m{larger_snap}: {places}"},
+    Wording{MULBUL_KIND(apart_from_exits),
+            "{who}cut off, on roads that lead to no exit ({parts} of the network); lines that "
+            "merely cross do not join{gap}: {places}"},
+    Wording{MULBUL_KIND(roads_outside_hazard),
+            "{size} m of road lie outside the extent of {input}; the hazard is taken never to get "
+            "there"},
+    Wording{MULBUL_KIND(unreached_roads),
+            "any stretch of road that the hazard never gets to counts as a refuge, even one of "
+            "{size} m; name the real ones in <exits>"},
+    Wording{MULBUL_KIND(default_width),
+            "roads with no width are taken to be {size} m wide ({count} of them); <width> gives "
+            "another"},
+    Wording{MULBUL_KIND(not_scattered),
+            "these places have no road in them, so their people start in the middle: {places}"},
+    Wording{MULBUL_KIND(hazard_off_roads), "{input} covers no road; check its CRS"},
+    Wording{MULBUL_KIND(no_road_near),
+            "{places}: no road is within {size} m{extent_of_roads}; move it, or raise <snap>"},
+    Wording{MULBUL_KIND(roads_without_speed),
+            "by car each road needs a speed, and these have no maxspeed or known class of highway: "
+            "{places}; name their field in <speed_field>, or give one for all in <speed>"},
+    Wording{MULBUL_KIND(no_bridges),
+            "no road is marked as a bridge, by a field of that name; give <rank> their places"}};
 #undef MULBUL_KIND
 
 static_assert([] {
   for (std::size_t i = 0; i < kWordings.size(); ++i) {
     if (static_cast<std::size_t>(kWordings.at(i).kind) != i) return false;
   }
-  return kWordings.back().kind == Kind::nothing_to_ignite;
+  return kWordings.back().kind == Kind::no_bridges;
 }());
 
 const Wording& wording_of(Kind kind) { return kWordings.at(static_cast<std::size_t>(kind)); }
@@ -511,7 +560,15 @@ bool is_warning(Kind kind) {
                                  Kind::still_burning,
                                  Kind::too_wet,
                                  Kind::fire_at_bare_ground,
-                                 Kind::fire_at_nodata};
+                                 Kind::fire_at_nodata,
+                                 Kind::crowded_exit,
+                                 Kind::coarse_gates,
+                                 Kind::queues_take_no_space,
+                                 Kind::far_from_roads,
+                                 Kind::roads_outside_hazard,
+                                 Kind::unreached_roads,
+                                 Kind::hazard_off_roads,
+                                 Kind::default_width};
   return std::ranges::count(kWarnings, kind) > 0;
 }
 
@@ -545,6 +602,18 @@ std::string describe(const Finding& finding, const Vocabulary& vocabulary) {
       fmt::arg("hourly", size / 3.6e6), fmt::arg("hectare", flags ? "1ha" : "10000"),
       fmt::arg("unreached", flags ? "unreached" : "\"unreached\""),
       fmt::arg("as_large", size > 0 ? " as large as " + option_of("refuge", flags) : ""),
+      fmt::arg("time", readable_time(size)), fmt::arg("time_needed", readable_time(finding.needed)),
+      fmt::arg("gates", counted(finding.count, "gate")),
+      fmt::arg("parts", counted(finding.count, "part")),
+      fmt::arg(
+          "gap",
+          finding.needed > 0
+              ? fmt::format(
+                    ", and the least gap to a road that leads out is {} m, which {} could close",
+                    readable(finding.needed), option_of("join", flags))
+              : ""),
+      fmt::arg("extent_of_roads",
+               vocabulary.extent.empty() ? "" : " (the map spans " + vocabulary.extent + ")"),
       fmt::arg("extent", vocabulary.extent.empty() ? "" : ", which spans " + vocabulary.extent));
 }
 

@@ -41,6 +41,22 @@ const Column& Table::at(std::string_view name) const& {
   throw InputError(fmt::format("the table has no column {}; it has: {}", name, listed(names)));
 }
 
+Table Table::select(std::span<const std::size_t> rows) const {
+  Table chosen;
+  for (const Column& column : columns) {
+    const auto pick = [&]<class T>(const std::vector<T>& values) -> Column::Values {
+      std::vector<T> picked;
+      picked.reserve(rows.size());
+      for (const std::size_t row : rows) picked.push_back(values.at(row));
+      return picked;
+    };
+    Column& added = chosen.columns.emplace_back(column.name, "", std::visit(pick, column.values));
+    added.heading = column.heading;
+    added.scale = column.scale;
+  }
+  return chosen;
+}
+
 std::vector<Cell> Table::cells(std::string_view name) const {
   std::vector<Cell> found;
   std::ranges::remove_copy(values<Cell>(name), std::back_inserter(found), kNoCell);

@@ -62,4 +62,14 @@ Ground Ground::of_costs(GridView<const double> costs, const Execution& execution
   return Ground(pace_of_costs(costs, execution));
 }
 
+Ground Ground::walling(const BitGrid& cells) const {
+  detail::check_fit(*this, cells.rows(), cells.columns(), "walls");
+  Grid<double> own(rows(), columns());
+  std::ranges::copy(pace(), own.begin());
+  for_each_cell(cells, [&](Cell cell) { own[cell] = detail::kNever; });
+  Ground walled = *this;
+  walled.pace_ = std::make_shared<const Grid<double>>(std::move(own));
+  return walled;
+}
+
 }  // namespace mulbul

@@ -5,6 +5,7 @@
 
 #include "src/grid/regions.hpp"
 #include "src/places/wrap.hpp"
+#include "src/travel/map_scale.hpp"
 
 namespace mulbul {
 namespace {
@@ -45,14 +46,9 @@ Frame frame_around(std::span<const Geometry> roads, Point reach, const RoadOptio
     for (const Shape& shape : road) bounds.add(shape);
   }
   const auto [least, most] = bounds;
-  // The metres in one unit of the CRS, measured on a small cell in the middle.
-  constexpr double kProbe = 0x1p-10;
-  const Point middle = bounds.middle();
-  const Frame probe{
-      1, 1, {{middle.x, kProbe, 0, middle.y, 0, -kProbe}}, options.crs, options.period};
-  const CellSizes metres = options.measure ? options.measure(probe) : CellSizes(kProbe, kProbe);
-  const Point cell{options.cell.width(0) * kProbe / metres.width(0),
-                   options.cell.height(0) * kProbe / metres.height(0)};
+  const Point scale =
+      detail::map_scale(bounds.middle(), options.crs, options.period, options.measure);
+  const Point cell{options.cell.width(0) / scale.x, options.cell.height(0) / scale.y};
 
   const double columns = std::max(1.0, std::round((most.x - least.x) / cell.x + 2 * reach.x));
   const double rows = std::max(1.0, std::round((most.y - least.y) / cell.y + 2 * reach.y));
@@ -79,12 +75,7 @@ void crop(Roads& roads) {
   for_each_cell(roads.open, [&](Cell cell) {
     open.set({cell.row - first.row, cell.column - first.column});
   });
-  const Point corner =
-      roads.frame.to_map({static_cast<double>(first.column), static_cast<double>(first.row)});
-  roads.frame.rows = open.rows();
-  roads.frame.columns = open.columns();
-  roads.frame.transform.value()[0] = corner.x;
-  roads.frame.transform.value()[3] = corner.y;
+  roads.frame = roads.frame.part({first, open.rows(), open.columns()});
   roads.open = std::move(open);
 }
 

@@ -32,8 +32,8 @@ RouteRoom::RouteRoom(const Execution& execution, std::span<const Cell> ends,
   ask(bytes_of(static_cast<double>(count_cells(sample)) / kSamples) * count);
 }
 
-void RouteRoom::keep(const Route& route) {
-  taken_ += bytes_of(static_cast<double>(route.cells.size()));
+void RouteRoom::keep(std::size_t cells) {
+  taken_ += bytes_of(static_cast<double>(cells));
   ++kept_;
   if (taken_ > granted_)
     ask(taken_ / static_cast<double>(kept_) * static_cast<double>(count_ - kept_));

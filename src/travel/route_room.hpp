@@ -16,7 +16,7 @@ class RouteRoom {
             const std::function<std::size_t(std::span<const Cell>)>& count_cells);
 
   /// Asks again if the routes prove longer than the sample's, as they do around a hazard.
-  void keep(const Route& route);
+  void keep(std::size_t cells);
 
  private:
   void ask(double bytes);

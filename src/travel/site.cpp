@@ -7,6 +7,7 @@
 #include <set>
 
 #include "src/grid/directions.hpp"
+#include "src/grid/regions.hpp"
 #include "src/places/describe.hpp"
 #include "src/terrain/unlikely_heights.hpp"
 #include "src/travel/closures.hpp"
@@ -127,13 +128,35 @@ Site::Site(GridView<const float> values, const SiteOptions& options)
     : is_cost_(options.cost),
       is_roads_(options.roads),
       ground_(ground_of(values, options)),
-      snap_(snap_of(options, values.rows())) {}
+      snap_(snap_of(options, values.rows())),
+      road_width_(options.road_width) {}
 
 Site::Site(GridView<const double> values, const SiteOptions& options)
     : is_cost_(options.cost),
       is_roads_(options.roads),
       ground_(ground_of(values, options)),
-      snap_(snap_of(options, values.rows())) {}
+      snap_(snap_of(options, values.rows())),
+      road_width_(options.road_width) {}
+
+Site Site::blocking(Places places) const {
+  Site site = *this;
+  site.findings_.clear();
+  const SiteOptions options{.sizes = ground_.sizes,
+                            .neighbours = ground_.neighbours,
+                            .cut_corners = ground_.cut_corners,
+                            .block = std::move(places),
+                            .roads = is_roads_,
+                            .road_width = road_width_};
+  const auto is_wall = [&](Cell cell) {
+    return !ground_.is_open(cell) && (blocked_.empty() || !blocked_[cell]);
+  };
+  site.blocked_ = detail::open_and_block({ground_.rows(), ground_.columns()}, is_wall, options,
+                                         snap_, site.findings_)
+                      .blocked;
+  site.ground_ = ground_.walling(site.blocked_);
+  if (!blocked_.empty()) detail::add(site.blocked_, blocked_);
+  return site;
+}
 
 std::optional<std::pair<double, double>> Site::range() const {
   double least = INFINITY;

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from program import BUILD, EXAMPLES, MULBUL, ROOT, answer, refusal, run
+from program import data, BUILD, EXAMPLES, MULBUL, ROOT, answer, refusal, run
 
 COMMANDS = ["fire", "rain", "check", "fill", "drainage", "flood", "inundate", "spread", "escape"]
 COMMANDS += ["wildfire"]
@@ -132,6 +132,8 @@ def test_a_cpp_example_is_in_the_docs_and_prints_what_its_comments_say(name, mon
 @pytest.mark.heavy
 def test_the_docs_examples_print_what_they_show(page, tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
+    if " data/" in page.read_text():
+        (tmp_path / "data").symlink_to(data("."))
     path = {"PATH": f"{MULBUL.parent}:{os.environ['PATH']}"}
     for block in re.findall(r"```console\n(.*?)```", page.read_text(), re.DOTALL):
         for command, shown in re.findall(

@@ -4,6 +4,7 @@
 #include <mulbul/evacuation.hpp>
 #include <mulbul/flood_study.hpp>
 #include <mulbul/inundation.hpp>
+#include <mulbul/network_evacuation.hpp>
 #include <mulbul/plan_text.hpp>
 #include <mulbul/rain.hpp>
 #include <mulbul/resample.hpp>
@@ -52,6 +53,30 @@ Places places(const Json& features, const Frame& frame) {
     place.heads = feature.value("residents", 1.0);
   }
   return found;
+}
+
+MapPlaces map_places(const Json& features) {
+  MapPlaces found;
+  for (const Json& feature : features) {
+    found.push_back({.geometry = geometry(feature["points"]),
+                     .name = feature.value("name", ""),
+                     .heads = feature.value("residents", 1.0)});
+  }
+  return found;
+}
+
+Json by_car(const Json& given, GridView<const double> hazard, const Frame& frame) {
+  std::vector<Road> roads;
+  for (const Json& road : given["roads"]) roads.push_back({geometry(road["points"])});
+  const NetworkEvacuation study =
+      evacuate(Network(roads, {.by = By::car, .speed = 8}),
+               {.exits = map_places(given["shelters"]),
+                .hazard = hazard,
+                .hazard_frame = frame,
+                .delay = 480,
+                .people = map_places(given["homes"]),
+                .crowd = {.departures = {{0, 120, 360}, {0, 0.5, 1}}, .queues = true}});
+  return {{"people", columns(study.people)}, {"clearance", study.crowd.clearance}};
 }
 
 Json results(const Evacuation& study) {
@@ -172,6 +197,7 @@ Json work_out(const Json& given) {
                      {"flame", cells(burnt.behaviour.flame)}};
   std::ranges::copy(burnt.arrival, wave.begin());
   all["outrun"] = on_roads(given, wave, valley, 480);
+  all["driving"] = by_car(given, wave, valley);
 
   const Plan plan = parse_plan(given["plan"].get<std::string>());
   all["floor"] = on_plan(plan);

@@ -2,9 +2,10 @@
  * What the escape report shows. `clear` counts the stops before the hazard reaches a pixel, and
  * `spare` those at which one can still leave it.
  */
-function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk }) {
+function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk, load }) {
   const [WALL, OPEN, GIVEN_EXIT] = [0, 1, 2];
-  const { stops, people, exits, mostly_walls: hasRoads } = facts;
+  const { stops, people, exits, mostly_walls: hasRoads, is_network: isNetwork } = facts;
+  const crowd = crowdParts(facts, load);
   const isStill = facts.first_arrival === null;
 
   // The first four are the outcomes, in their order. Dark walls would swamp a map of roads.
@@ -48,7 +49,8 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk })
   const routes = facts.routes.lines.map((flat) => points(flat));
   const edges = facts.edges.map((flat) => points(flat, -0.5));
   const dots = people.dots.marks;
-  const dotsOf = (getOut, stop) => dots.filter(([, , count]) => count > stop === getOut);
+  const DOTS = [["People who get out", "#fff"], ["People too late", INK], ["People with no way out", "#e040fb"]];
+  const dotsOf = (sort, stop) => dots.filter(([, , count]) => Math.max(0, outcomeOf(count, stop) - 1) === sort);
 
   // Times round the safe way.
   const deadline = (seconds) => duration(Math.max(0, seconds), Math.floor);
@@ -57,7 +59,7 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk })
     if (!Number.isFinite(seconds)) return seconds > 0 ? "any time" : "no way out";
     return seconds > 0 ? deadline(seconds) : "no time";
   };
-  const atDelay = isStill ? "" : `, setting off at ${duration(stops[facts.start])}`;
+  const atDelay = isStill || !people.is_uniform ? "" : `, setting off at ${duration(stops[facts.start])}`;
   const arrival = facts.first_arrival > 0
     ? `The hazard first reaches ground that people walk on at ${deadline(facts.first_arrival)}.`
     : "The hazard is there from the start.";
@@ -65,54 +67,68 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk })
   const [unit, unitName] = timeUnit(stops.at(-1));
   const hasPeople = dots.length > 0;
   const whole = facts.areas[0].reduce((sum, part) => sum + part);
-  const [areaSize, areaName] = areaUnit(whole);
+  const [areaSize, areaName] = isNetwork ? [1000, "km"] : areaUnit(whole);
+  const [extent, ground] = isNetwork ? [(metres) => `${amount(metres / 1000)} km`, "Road"] : [area, "Ground"];
+  const followsSlider = hasPeople && people.is_uniform;
+  const showsLoads = isNetwork || !people.is_uniform;
   const gettingOut = (totals, size = 1) => totals.map(([safe, escapes]) => (safe + escapes) / size);
 
   return {
     title: "Who gets out",
     lead: isStill
       ? "No hazard reaches this ground, so everyone with a way out has time to take it."
-      : `${arrival} Move the slider to see it advance, and where it is too late to set off.`,
+      : `${arrival} Move the slider to see it advance, and where it is too late to set off${people.is_uniform ? "" : " alone. The people are as they fare in this run, wherever the slider is"}.`,
     isStill,
     isRoad: hasRoads ? (at) => kind[at] !== WALL : null,
     slider: { name: "Set off at", show: (stop) => duration(stops[stop]) },
     chart: {
-      name: hasPeople ? "People who still get out" : `Ground still in time, ${areaName}`,
+      name: followsSlider ? "People who still get out" : `${ground} still in time, ${areaName}`,
       xs: stops.map((seconds) => seconds / unit),
-      ys: hasPeople ? gettingOut(people.heads) : gettingOut(facts.areas, areaSize),
+      ys: followsSlider ? gettingOut(people.heads) : gettingOut(facts.areas, areaSize),
       xName: `Delay before setting off, ${unitName}`,
-      leastStep: hasPeople ? 1 : 0,
+      leastStep: followsSlider ? 1 : 0,
     },
+    curves: crowd.curves,
     legend: [
       ...keys.slice(0, EXIT),
       ...[COVERED, COMING, SPARED, REFUGE, SOLID].map((key) => keys[key]),
       exits.marks.length > 0 ? { ...KEYS[EXIT], shape: "diamond" } : keys[EXIT],
       { name: "Exit at the map's edge", colour: WAY_OUT, shape: "bar", occurs: edges.length > 0 },
-      { name: "People who get out", colour: "#fff", shape: "dot", occurs: dotsOf(true, 0).length > 0 },
-      { name: "People who do not", colour: INK, shape: "dot", occurs: dotsOf(false, last).length > 0 },
+      ...DOTS.map(([name, colour], sort) => ({ name, colour, shape: "dot", occurs: dotsOf(sort, sort === 0 ? 0 : last).length > 0 })),
+      ...crowd.legend,
       { name: `Routes${atDelay}`, colour: ROUTE, shape: "line", occurs: routes.length > 0 },
+      ...crowd.loadLegend,
     ],
+    hiddenLayers: [showsLoads ? "routes" : "loads"],
     layers: {
       ground: "Outcomes and hazard",
       routes: routes.length > 0 && "Routes",
+      loads: crowd.hasLoads && "Loads",
       people: hasPeople && "People",
+      marks: crowd.marks,
       exits: exits.marks.length + edges.length > 0 && "Exits",
     },
     thinned: [
       someMarked(people.dots, "places with people"),
       someMarked(exits, "exits"),
+      someMarked(facts.closed, "closures"),
       routes.length < facts.routes.count && `Routes drawn: ${amount(routes.length)} of ${amount(facts.routes.count)}; routes.gpkg has them all.`,
     ],
-    basis: `Shares are of the ${area(whole)} of walkable ground that is not itself ${occurs[REFUGE] ? "a refuge or " : ""}an exit.`,
-    tables: !hasPeople ? [] : [{
+    basis: isNetwork ? `Shares are of the ${extent(whole)} of road.` : `Shares are of the ${area(whole)} of walkable ground that is not itself ${occurs[REFUGE] ? "a refuge or " : ""}an exit.`,
+    tables: !hasPeople ? [] : [...crowd.tables, {
       name: "People",
       note: listing(people.rows, people.count, "places with the least time", "people.csv"),
       rows: people.rows,
-      sortedBy: 2,
+      sortedBy: people.is_uniform ? 2 : 1,
+      descending: !people.is_uniform,
       columns: withOwnColumns(people.columns, "Place", [
-        { name: isStill ? "Outcome" : "Setting off now", value: (row, stop) => KEYS[outcomeOf(row.spare, stop)].name },
-        ...(isStill ? [] : [{ name: "Leave before", value: (row) => row.latest ?? (row.spare < 0 ? -Infinity : Infinity), show: departure }]),
-        { name: isStill ? "Walk" : `Walk, at ${duration(stops[facts.start])}`, value: (row) => row.travel ?? Infinity, show: walking },
+        people.is_uniform
+          ? { name: isStill ? "Outcome" : "Setting off now", value: (row, stop) => KEYS[outcomeOf(row.spare, stop)].name }
+          : { name: "Outcome", value: (row) => ["Get out", "", "Some or all too late", "No way out"][outcomeOf(row.spare, 0)] },
+        ...(isStill ? [] : [{ name: "Leave before", value: (row) => row.latest ?? (row.spare < 0 ? -Infinity : row.spare === 0 && row.travel === null ? 0 : Infinity), show: departure }]),
+        { name: `${isNetwork ? "Travel" : "Walk"}${atDelay && `, at ${duration(stops[facts.start])}`}`, value: (row) => row.travel ?? Infinity, show: walking },
+        ...(people.rows.some((row) => row.out_at > 0) ? [{ name: "Last one out", value: (row) => row.out_at ?? Infinity, show: walking }] : []),
+        ...(people.rows.some((row) => row.speed > 0) ? [{ name: "Speed needed", value: (row) => row.speed ?? Infinity, show: (speed) => (Number.isFinite(speed) ? `${amount(speed)} m/s` : "none will do") }] : []),
         { name: "Exit", value: (row) => row.exit },
       ]),
     }],
@@ -123,12 +139,13 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk })
       const total = safe + escapes + late + cutOff;
       return [
         hasPeople && ["People who get out", amount(heads[0] + heads[1])],
-        hasPeople && !isStill && ["People too late", amount(heads[2])],
+        hasPeople && (!isStill || heads[2] > 0) && ["People too late", amount(heads[2])],
         heads[3] > 0 && ["People with no way out", amount(heads[3])],
-        [isStill ? "Ground with a way out" : "Ground still in time", share(safe + escapes, total)],
-        cutOff > 0 && ["Ground with no way out", share(cutOff, total)],
-        !isStill && ["Ground too late, or already reached", share(late, total)],
-        !isStill && ["Area too late, or already reached", area(late)],
+        ...crowd.figures,
+        [isStill ? `${ground} with a way out` : `${ground} still in time`, share(safe + escapes, total)],
+        cutOff > 0 && [`${ground} with no way out`, share(cutOff, total)],
+        !isStill && [`${ground} too late, or already reached`, share(late, total)],
+        !isStill && [`${isNetwork ? "Length" : "Area"} too late, or already reached`, extent(late)],
       ].filter(Boolean);
     },
 
@@ -140,11 +157,10 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk })
     overlay(pen, stop, shown) {
       const radius = dots.length > 300 ? 2 : 5;
       if (shown.exits) pen.rimmed(edges, WAY_OUT, 6, INK);
+      if (shown.loads) crowd.drawLoads(pen);
       if (shown.routes) pen.lines(routes, ROUTE, routes.length > 50 ? 1 : 2);
-      if (shown.people) {
-        pen.dots(dotsOf(true, stop), "#fff", radius);
-        pen.dots(dotsOf(false, stop), INK, radius, "#fff");
-      }
+      if (shown.people) for (const [sort, [, colour]] of DOTS.entries()) pen.dots(dotsOf(sort, stop), colour, radius, sort === 0 ? INK : "#fff");
+      if (shown.marks) crowd.drawMarks(pen);
       if (!shown.exits) return;
       pen.diamonds(exits.marks, WAY_OUT, exits.marks.length > 100 ? 4 : 9);
       for (const [i, name] of facts.exit_labels.entries()) pen.label(exits.marks[i], name);

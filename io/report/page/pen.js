@@ -94,6 +94,17 @@ class Pen {
     }
   }
 
+  /** A line of that width through touching pixels, each `step` cells across. It is one shape, so it may be sheer. */
+  band(cells, colour, width, step) {
+    const side = Math.max(width, step * this.scale[0] * width / 6);
+    this.context.beginPath();
+    for (const cell of cells.filter(([x, y]) => this.sees([x - step, y - step, x + step, y + step]))) {
+      const [x, y] = this.toScreen(cell);
+      this.context.rect(x - side / 2, y - side / 2, side, side);
+    }
+    Object.assign(this.context, { fillStyle: colour }).fill();
+  }
+
   /** Lines with a rim, to stand out on any ground. */
   rimmed(lines, colour, width, rim) {
     this.context.beginPath();

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace mulbul::detail {
+
+/// Numbered items by their times, earliest first and then by number. It is quickest where few come
+/// earlier than the last that was taken, as in a search or a simulation: the later ones then wait
+/// unsorted, in bins by the first byte in which their time differs from the present.
+class RisingQueue {
+ public:
+  struct Event {
+    double time;
+    std::size_t item;
+  };
+
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+
+  void push(double time, std::size_t item) {
+    const auto bits = std::bit_cast<std::uint64_t>(time + 0.0);
+    file({(bits & kSign) != 0 ? ~bits : bits | kSign, item});
+    ++size_;
+  }
+
+  Event pop() {
+    while (sorted_.empty() && late_.empty()) open_next_bin();
+    const bool is_late = sorted_.empty() || (!late_.empty() && sorted_.back() > late_.front());
+    if (is_late) std::ranges::pop_heap(late_, std::greater());
+    std::vector<Entry>& from = is_late ? late_ : sorted_;
+    const auto [key, item] = from.back();
+    from.pop_back();
+    --size_;
+    return {std::bit_cast<double>((key & kSign) != 0 ? key ^ kSign : ~key), item};
+  }
+
+  void clear() {
+    while (words_in_use_ != 0) bins_[take_first_bin()].clear();
+    sorted_.clear();
+    late_.clear();
+    present_ = size_ = 0;
+  }
+
+ private:
+  using Entry = std::pair<std::uint64_t, std::size_t>;  // the time as bits that rise with it
+  static constexpr std::uint64_t kSign = std::uint64_t{1} << 63U;
+  static constexpr std::size_t kBins = std::size_t{8} * 256;
+
+  void file(Entry entry) {
+    if (entry.first <= present_) {
+      late_.push_back(entry);
+      std::ranges::push_heap(late_, std::greater());
+      return;
+    }
+    const std::size_t byte = (std::bit_width(entry.first ^ present_) - 1U) / 8;
+    const std::size_t bin = 256 * byte + ((entry.first >> (8 * byte)) & 255U);
+    bins_[bin].push_back(entry);
+    in_use_[bin / 64] |= std::uint64_t{1} << (bin % 64);
+    words_in_use_ |= 1U << (bin / 64);
+  }
+
+  std::size_t take_first_bin() {
+    const auto word = static_cast<std::size_t>(std::countr_zero(words_in_use_));
+    const auto bit = static_cast<std::size_t>(std::countr_zero(in_use_[word]));
+    in_use_[word] &= in_use_[word] - 1;
+    if (in_use_[word] == 0) words_in_use_ &= words_in_use_ - 1;
+    return 64 * word + bit;
+  }
+
+  void open_next_bin() {
+    constexpr std::size_t kMostSorted = 48;
+    constexpr std::size_t kMostKept = 512;
+    const std::size_t number = take_first_bin();
+    std::vector<Entry>& bin = bins_[number];
+    if (bin.size() <= kMostSorted || number < 256) {
+      sorted_.assign(bin.begin(), bin.end());
+      std::ranges::sort(sorted_, std::greater());
+      present_ = sorted_.front().first;
+    } else {
+      present_ = std::ranges::min(bin).first;
+      for (const Entry& entry : bin) file(entry);
+    }
+    bin.clear();
+    if (bin.capacity() > kMostKept) bin.shrink_to_fit();
+  }
+
+  std::uint64_t present_ = 0;  // entries up to this are in `sorted_` or `late_`
+  std::vector<Entry> sorted_;  // falling
+  std::vector<Entry> late_;    // a heap
+  std::vector<std::vector<Entry>> bins_{kBins};
+  std::array<std::uint64_t, kBins / 64> in_use_{};
+  std::uint32_t words_in_use_ = 0;
+  std::size_t size_ = 0;
+};
+
+}  // namespace mulbul::detail

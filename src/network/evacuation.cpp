@@ -1,0 +1,329 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "mulbul/network_evacuation.hpp"
+#include "src/crowd/tally.hpp"
+#include "src/crowd/what_ifs.hpp"
+#include "src/grid/workers.hpp"
+#include "src/network/apart.hpp"
+#include "src/network/hazard.hpp"
+#include "src/network/pieces.hpp"
+#include "src/network/placing.hpp"
+#include "src/places/describe.hpp"
+
+namespace mulbul {
+namespace detail {
+namespace {
+
+using Kind = Finding::Kind;
+
+/// Everything in its place, before the lines are cut.
+struct Layout {
+  Placer placer;
+  std::vector<Traveller> travellers{};
+  std::vector<Footing> exits{}, blocks{}, closures{}, candidates{};
+  std::vector<std::string> closure_names{};
+  std::vector<Reached> reached{};
+};
+
+void add_bridges(const Junctions& network, Layout& layout) {
+  const std::size_t before = layout.closures.size();
+  for (Index line = 0, last = kNone; line < network.lines.size(); ++line) {
+    const Index road = network.lines[line].road;
+    if (road == kNone || !network.roads[road].is_bridge) continue;
+    const double length = network.lines.length(line);
+    if (std::exchange(last, road) != road) {
+      layout.closures.push_back({.point = network.lines.point_at({line, length / 2})});
+      layout.closure_names.push_back(network.roads[road].name);
+    }
+    layout.closures.back().stretches.push_back({line, 0, length});
+  }
+  if (layout.closures.size() == before) throw Refusal({Kind::no_bridges, "rank"});
+}
+
+/// Where the hazard never comes, whoever gets to a stretch gets to its end.
+void add_trial_spots(Layout& layout) {
+  constexpr double kSpacing = 10;
+  for (const auto& [stretch, time] : layout.reached) {
+    for (auto step = static_cast<std::size_t>(stretch.from / kSpacing) + 1;
+         static_cast<double>(step) * kSpacing < stretch.to; ++step)
+      layout.placer.cuts.add(Spot{stretch.line, static_cast<double>(step) * kSpacing});
+  }
+}
+
+Layout lay_out(const Junctions& network, const NetworkEvacuationOptions& options,
+               Findings& findings) {
+  check_capacities(options.crowd.capacities, options.exits.size());
+  double heads = 0;
+  for (std::size_t row = 0; row < options.people.size(); ++row) {
+    check_heads(options.people[row].heads, [&] { return describe(options.people, row, "people"); });
+    heads += options.people[row].heads;
+  }
+  const double seats = network.options.by == By::car ? network.options.per_car : 1;
+  Muster muster(options.crowd, {network.walking_speed(), options.delay, seats},
+                options.people.size(), heads, options.execution);
+  Layout layout{{network, findings}};
+  Placer& placer = layout.placer;
+  layout.exits = placer.place_exits(options.exits, "exits");
+  placer.place_people(options.people, options.crowd.scatter, muster);
+  layout.travellers = std::move(muster.travellers());
+  layout.blocks = placer.place_closures(options.block, "block");
+  layout.closures = placer.place_closures(options.rank, "rank");
+  for (std::size_t i = 0; i < options.rank.size(); ++i)
+    layout.closure_names.push_back(label_of(options.rank, i));
+  if (options.rank_bridges) add_bridges(network, layout);
+  layout.candidates = placer.place_exits(options.candidates, "candidates");
+
+  layout.reached = hazard_along(placer.lines, options, findings);
+  for (const Reached& reached : layout.reached) placer.cuts.add(reached.stretch);
+  if (options.crowd.add_exits > 0) add_trial_spots(layout);
+  constexpr double kCutBytes = 400;
+  make_room(options.execution,
+            {placer.cuts.size(), "pieces of road", kCutBytes * placer.cuts.size()});
+  return layout;
+}
+
+class Study {
+ public:
+  Study(const Junctions& network, const NetworkEvacuationOptions& options, NetworkEvacuation& found)
+      : network_(network),
+        options_(options),
+        found_(found),
+        layout_(lay_out(network, options, found.findings)),
+        graph_(lines(), std::move(layout_.placer.cuts), network.cuts.size()),
+        link_hazard_(link_hazards()),
+        ways_(network, lines(), graph_, node_hazards(), options.execution),
+        closed_(graph_.links().size()) {
+    found.unplaced = std::move(layout_.placer.unplaced);
+    for (const Footing& block : layout_.blocks) close(block, closed_);
+    for (Traveller& one : layout_.travellers) {
+      if (one.start.position == kNowhere) continue;
+      one.start.position = graph_.node_of(static_cast<Index>(one.start.position));
+      one.start.reached = ways_.hazard(static_cast<Index>(one.start.position));
+    }
+  }
+
+  void run() {
+    set_exits();
+    note_parts_apart(network_, lines(), graph_, ways_.walk_times(), options_.people,
+                     layout_.travellers, found_.findings);
+    Table ranking = layout_.closures.empty() ? Table() : rank_closures();
+    ways_.set_closed(closed_);
+    Table new_exits = options_.crowd.add_exits == 0 ? Table() : site_new_exits();
+    std::vector<double> load(2 * graph_.links().size());
+    move_people(load);
+    found_.crowd.ranking = std::move(ranking);
+    found_.crowd.new_exits = std::move(new_exits);
+    ways_.choose(network_.walking_speed(), {});
+    cut_into_pieces(lines(), graph_, ways_, closed_, load, found_);
+    for (std::size_t link = 0; link < closed_.size(); ++link) {
+      const Index road = lines()[graph_.links()[link].stretch.line].road;
+      if (closed_[link] && (found_.closed.empty() || found_.closed.back() != road))
+        found_.closed.push_back(road);
+    }
+    note_widths(load);
+    if (!found_.has_hazard) found_.findings.push_back({Kind::no_hazard, "hazard"});
+    note_what_ifs(options_.crowd, !layout_.closures.empty(), found_.findings);
+  }
+
+ private:
+  [[nodiscard]] const Lines& lines() const { return layout_.placer.lines; }
+
+  template <class Visit>
+  void for_each_link(Stretch stretch, const Visit& visit) const {
+    for (auto [link, end] = graph_.links_of(stretch); link < end; ++link) visit(link);
+  }
+
+  template <class Visit>
+  void for_each_node(const Footing& footing, const Visit& visit) const {
+    for (const Index cut : footing.cuts) visit(graph_.node_of(cut));
+    for (const Stretch stretch : footing.stretches) {
+      for_each_link(stretch, [&](Index link) {
+        visit(graph_.links()[link].from);
+        visit(graph_.links()[link].to);
+      });
+    }
+  }
+
+  void close(const Footing& closure, std::vector<bool>& closed) const {
+    for (const Stretch stretch : closure.stretches)
+      for_each_link(stretch, [&](Index link) { closed[link] = true; });
+  }
+
+  [[nodiscard]] std::vector<double> link_hazards() const {
+    std::vector<double> times(graph_.links().size(), INFINITY);
+    for (const Reached& reached : layout_.reached) {
+      for_each_link(reached.stretch,
+                    [&](Index link) { times[link] = std::min(times[link], reached.time); });
+    }
+    return times;
+  }
+
+  [[nodiscard]] std::vector<double> node_hazards() const {
+    std::vector<double> times(graph_.nodes(), INFINITY);
+    for (std::size_t i = 0; i < link_hazard_.size(); ++i) {
+      for (const Index node : {graph_.links()[i].from, graph_.links()[i].to})
+        times[node] = std::min(times[node], link_hazard_[i]);
+    }
+    return times;
+  }
+
+  void set_exits() {
+    std::vector<NetworkWays::Exit> exits;
+    std::vector<std::size_t> positions;
+    for (std::size_t i = 0; i < layout_.exits.size(); ++i) {
+      if (layout_.exits[i].empty()) continue;
+      for_each_node(layout_.exits[i], [&](Index node) { exits.push_back({node, names_.size()}); });
+      names_.push_back(label_of(options_.exits, i));
+      positions.push_back(ways_.add_landmark(layout_.exits[i].point));
+      found_.exits_placed.push_back(i);
+      if (!options_.crowd.capacities.empty()) capacities_.push_back(options_.crowd.capacities[i]);
+    }
+    if (options_.unreached) add_refuges(exits, positions);
+    if (names_.empty())
+      throw Refusal({options_.unreached ? Kind::no_refuge : Kind::no_place, "exits"});
+    if (!capacities_.empty()) capacities_.resize(names_.size(), NAN);
+    ways_.set_exits(std::move(exits), names_.size());
+    found_.exits.columns.emplace_back("name", "", names_);
+    ways_.locate(positions, found_.exits);
+  }
+
+  void add_refuges(std::vector<NetworkWays::Exit>& exits, std::vector<std::size_t>& positions) {
+    if (!found_.has_hazard) throw Refusal({Kind::refuge_without_hazard, "exits"});
+    std::vector<Link> spared;
+    Sets refuges(graph_.nodes());
+    for (std::size_t i = 0; i < link_hazard_.size(); ++i) {
+      const Link& link = graph_.links()[i];
+      if (std::isfinite(link_hazard_[i]) || closed_[i] || lines()[link.stretch.line].road == kNone)
+        continue;
+      spared.push_back(link);
+      refuges.join(link.from, link.to);
+    }
+    std::map<Index, std::size_t> numbers;
+    std::vector<double> lengths;
+    for (const Link& link : spared) {
+      const auto [known, is_new] = numbers.emplace(refuges.of(link.from), lengths.size());
+      if (is_new) {
+        lengths.push_back(0);
+        names_.push_back(fmt::format("refuge {}", lengths.size()));
+        positions.push_back(link.from);
+      }
+      lengths[known->second] += link.metres();
+      for (const Index node : {link.from, link.to})
+        exits.push_back({node, found_.exits_placed.size() + known->second});
+    }
+    if (lengths.empty()) return;
+    found_.findings.push_back(
+        {Kind::unreached_roads, "exits", lengths.size(), {}, {}, std::ranges::min(lengths)});
+  }
+
+  Table rank_closures() {
+    const auto heads_out_with = [&](const Footing& closure) {
+      std::vector<bool> closed = closed_;
+      close(closure, closed);
+      ways_.set_closed(std::move(closed));
+      return heads_out(ways_, layout_.travellers, capacities_, options_.execution);
+    };
+    std::vector<Closure> closures;
+    closures.reserve(layout_.closures.size());
+    for (const Footing& closure : layout_.closures) {
+      closures.push_back({layout_.closure_names[closures.size()], ways_.add_landmark(closure.point),
+                          heads_out_with(closure)});
+    }
+    return rank(ways_, std::move(closures), heads_out_with({}));
+  }
+
+  Table site_new_exits() {
+    std::vector<std::size_t> nodes;
+    for (const Footing& candidate : layout_.candidates)
+      for_each_node(candidate, [&](Index node) { nodes.push_back(node); });
+    for (Index node = 0; options_.candidates.empty() && node < graph_.nodes(); ++node) {
+      if (lines()[graph_.spot_of(node).line].road != kNone) nodes.push_back(node);
+    }
+    return site_exits(ways_, layout_.travellers, options_.crowd.add_exits, &nodes, found_.findings,
+                      options_.execution);
+  }
+
+  void move_people(std::span<double> load) {
+    Movement movement = move(ways_, std::move(layout_.travellers), options_.people.size(),
+                             {.capacities = capacities_,
+                              .queues = options_.crowd.queues,
+                              .whole_routes = options_.routes,
+                              .speeds_needed = found_.has_hazard && network_.options.by == By::foot,
+                              .load = load,
+                              .execution = options_.execution});
+    Tally counted = tally(ways_, movement, options_.crowd, found_.findings);
+    found_.heads_by_outcome = counted.heads_by_outcome;
+    found_.heads_unplaced = counted.heads_unplaced;
+    found_.crowd = std::move(counted.crowd);
+    std::vector<std::size_t> starts;
+    starts.reserve(movement.tightest.size());
+    for (const std::size_t i : movement.tightest) {
+      starts.push_back(movement.travellers[i].start.position);
+      std::vector<Point>& route = found_.routes.emplace_back();
+      if (options_.routes && !std::isnan(movement.fates[i].travel))
+        route = trace(starts.back(), std::exchange(movement.routes[starts.size() - 1], {}));
+    }
+    ways_.locate(starts, found_.people);
+    // They would be taken for the caller's own.
+    found_.people.columns.erase(found_.people.columns.begin() + 1, found_.people.columns.end());
+    add_people_columns(movement, options_.crowd, names_, found_.people);
+    add_exit_columns(movement, numbers_below(names_.size()), found_.exits);
+  }
+
+  /// It has two points at least, and only those where it may turn.
+  [[nodiscard]] std::vector<Point> trace(std::size_t start,
+                                         const std::vector<std::size_t>& arcs) const {
+    std::vector<Point> route(arcs.empty() ? 2 : 1,
+                             lines().point_at(graph_.spot_of(static_cast<Index>(start))));
+    const auto stretch_of = [&](std::size_t arc) {
+      const auto [line, from, to] = graph_.links()[arc / 2].stretch;
+      return arc % 2 == 0 ? Stretch{line, from, to} : Stretch{line, to, from};
+    };
+    for (std::size_t i = 0; i < arcs.size();) {
+      Stretch stretch = stretch_of(arcs[i]);
+      while (++i < arcs.size() && stretch_of(arcs[i]).line == stretch.line &&
+             stretch_of(arcs[i]).from == stretch.to)
+        stretch.to = stretch_of(arcs[i]).to;
+      lines().trace(stretch, [&](Point point, double) { route.push_back(point); });
+    }
+    return route;
+  }
+
+  void note_widths(std::span<const double> load) {
+    if (!options_.crowd.queues || network_.options.by == By::car || network_.options.width) return;
+    std::set<Index> guessed;
+    for (std::size_t arc = 0; arc < load.size(); ++arc) {
+      const Index road = lines()[graph_.links()[arc / 2].stretch.line].road;
+      if (load[arc] > 0 && road != kNone && std::isnan(network_.roads[road].width))
+        guessed.insert(road);
+    }
+    if (!guessed.empty())
+      found_.findings.push_back(
+          {Kind::default_width, "width", guessed.size(), {}, {}, kUsualWidth});
+  }
+
+  const Junctions& network_;
+  const NetworkEvacuationOptions& options_;
+  NetworkEvacuation& found_;
+  Layout layout_;
+  Graph graph_;
+  std::vector<double> link_hazard_;
+  NetworkWays ways_;
+  std::vector<bool> closed_;
+  std::vector<std::string> names_;  // of the exits
+  std::vector<double> capacities_;
+};
+
+}  // namespace
+}  // namespace detail
+
+NetworkEvacuation evacuate(const Network& network, const NetworkEvacuationOptions& options) {
+  NetworkEvacuation found{options.delay,
+                          options.hazard.size() > 0 || !options.hazard_areas.empty()};
+  detail::Study(network.junctions(), options, found).run();
+  return found;
+}
+
+}  // namespace mulbul
