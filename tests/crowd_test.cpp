@@ -61,7 +61,8 @@ RC_GTEST_PROP(Queues, EqualAPlainSimulation, ()) {
       const detail::Index gate = turn == 0 ? i : 6 - i;
       const double seconds = dice.one_of({0.5, 1.0});
       const double hazard = (clock += seconds) + dice.one_of({0.25, 4.0, 1e9, 1e9, 1e9});
-      route.push_back({gate, detail::Leg::Kind::step, gate, seconds, hazard, hazard});
+      const double here = route.empty() ? clock + 2 : route.back().deadline;
+      route.push_back({gate, detail::Leg::Kind::step, gate, seconds, here, hazard});
     }
     travellers.push_back({.start = {}, .delay = clocks.back()});
     passages.push_back({tree.add(route)});

@@ -55,7 +55,8 @@ Table with_coordinates(Table table, const Frame& frame) {
   return table;
 }
 
-/// Adds the first rows of a table, of which the text has fewer. `line` gets each with its place.
+/// Adds the first rows of a table, of which the text has fewer. `line` gets each with its place,
+/// and is empty for one that is not worth showing.
 void summarise_rows(const Table& given, const Frame& frame, const char* key, const char* label,
                     const std::function<std::string(const Json&, const std::string&)>& line,
                     Json& json, std::string& text) {
@@ -69,8 +70,8 @@ void summarise_rows(const Table& given, const Frame& frame, const char* key, con
     const std::string name = rows[i].value("name", "");
     const std::string at =
         fmt::format("{:.8g},{:.8g}", rows[i]["x"].get<double>(), rows[i]["y"].get<double>());
-    text += summary_line(fmt::format("{} {}", label, i + 1),
-                         line(rows[i], name.empty() ? at : fmt::format("{}, at {}", name, at)));
+    const std::string words = line(rows[i], name.empty() ? at : fmt::format("{}, at {}", name, at));
+    if (!words.empty()) text += summary_line(fmt::format("{} {}", label, i + 1), words);
   }
 }
 
@@ -215,7 +216,8 @@ void summarise(const Outcomes& outcomes, const Extent& extent, const Frame& fram
   json["isolated"] = count_of(crowd.isolated);
   json["turned_away"] = count_of(crowd.turned_away);
   json["clearance_s"] = crowd.clearance;
-  const auto queue = [](const Json& row, const std::string& place) {
+  const auto queue = [&](const Json& row, const std::string& place) {
+    if (row["waited_s"] < crowd.queues.values<double>("waited")[0] / 50) return std::string();
     return fmt::format("{} wait up to {}: {}", as_people(row["people"]),
                        readable_time(row["longest_wait_s"]), place);
   };

@@ -7,13 +7,24 @@ namespace {
 
 constexpr Cell kOrigin{0, kLongestStep};
 
+/// Fitting takes milliseconds, and a study asks again for each speed and each closure.
+const Stencil& stencil_for(double width, double height) {
+  thread_local std::pair<double, double> size;
+  thread_local Stencil stencil;
+  if (size != std::pair(width, height)) {
+    stencil = fit_stencil(width, height);
+    size = {width, height};
+  }
+  return stencil;
+}
+
 }  // namespace
 
 Strides::Strides(const Ground& ground) : ground_(ground) {
   if (ground.neighbours != Neighbours::twenty_four) return;
   check_fit(ground.sizes, ground.rows());
   const std::size_t middle = ground.rows() / 2;
-  stencil_ = fit_stencil(ground.sizes.width(middle), ground.sizes.height(middle));
+  stencil_ = stencil_for(ground.sizes.width(middle), ground.sizes.height(middle));
   places_ = {kLongestStep + 1, 2 * kLongestStep + 1};
   for (std::size_t k = 0; k < stencil_.size(); ++k) {
     if (stencil_[k].way.down > 0)

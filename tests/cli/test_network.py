@@ -66,8 +66,8 @@ def test_a_field_that_could_be_misread_is_refused_with_the_cause():
 
 
 OSM = """<osm version="0.6">
-<node id="1" lat="0" lon="0"/><node id="2" lat="0" lon="0.01"/><node id="3" lat="0" lon="0.02"/>
-<node id="4" lat="-0.01" lon="0.01"/><node id="5" lat="0.01" lon="0.01"/>
+<node id="1" lat="0" lon="5"/><node id="2" lat="0" lon="5.01"/><node id="3" lat="0" lon="5.02"/>
+<node id="4" lat="-0.01" lon="5.01"/><node id="5" lat="0.01" lon="5.01"/>
 <way id="7"><nd ref="1"/><nd ref="3"/><tag k="highway" v="primary"/></way>
 <way id="8"><nd ref="4"/><nd ref="5"/><tag k="highway" v="primary"/><tag k="bridge" v="yes"/>
   <tag k="name" v="Flyover"/></way>
@@ -79,10 +79,10 @@ OSM = """<osm version="0.6">
 def test_nobody_climbs_an_overpass_or_drives_on_a_footway():
     Path("town.osm").write_text(OSM)
     east, north = 1113.195, 1105.743  # the metres in 0.01° there
-    walked = trip("town.osm", "0,0", "0.01,0.01", "--speed", "1m/s")
+    walked = trip("town.osm", "5,0", "5.01,0.01", "--speed", "1m/s")
     assert walked == pytest.approx(2 * east + np.hypot(east, north) + 2 * north, rel=1e-6)
-    assert trip("town.osm", "0,0", "0.01,0.01", "--by", "car") is None
-    scene = "escape", "town.osm", "out", "--people", "0,0", "--exits", "0.01,0.01"
+    assert trip("town.osm", "5,0", "5.01,0.01", "--by", "car") is None
+    scene = "escape", "town.osm", "out", "--people", "5,0", "--exits", "5.01,0.01"
     (worst,) = summary(*scene, "--network", "--rank", "bridges")["ranking"]
     assert (worst["name"], worst["people_lost"]) == ("Flyover (8)", 1)
     assert "--network keeps to" in run(*scene, "--cell-size", "50m", "--overwrite").stderr
