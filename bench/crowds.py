@@ -158,7 +158,7 @@ def million() -> None:
     pairs = np.stack([rows, columns], axis=1).reshape(-1, 2)
     heading("A million links", "Both fields, s", "Two of SciPy's searches, s", "Lead", "Joining, s")
     for name, links in ("In the order of rows", pairs), ("In no order", dice.permutation(pairs)):
-        ends, points = np.ascontiguousarray(corners[links]), np.empty_like(corners)
+        ends, points = np.ascontiguousarray(corners[links]), np.empty(corners.shape)
         arguments = [ctypes.c_void_p(ends.ctypes.data), ctypes.c_size_t(len(links))]
         arguments += [ctypes.c_double(2), ctypes.c_void_p(points.ctypes.data)]
         joining, _ = race({"": partial(library.bench_network, *arguments)}, rounds=1)
