@@ -20,13 +20,19 @@ add_library(mulbul STATIC
   drainage/pour_points.cpp
   drainage/streams.cpp
   drainage/watersheds.cpp
+  evacuation/closing.cpp
   evacuation/escape.cpp
   evacuation/evacuation.cpp
   evacuation/exits.cpp
   evacuation/hazard.cpp
   evacuation/outcomes.cpp
+  evacuation/relaxation.cpp
   evacuation/route_search.cpp
   evacuation/safe_routes.cpp
+  evacuation/seams.cpp
+  evacuation/shortest_ways.cpp
+  evacuation/tile_solver.cpp
+  evacuation/window_steps.cpp
   flood/basins.cpp
   flood/borders.cpp
   flood/by_height.cpp

@@ -3,9 +3,11 @@
 #include <map>
 
 #include "mulbul/plan_text.hpp"
+#include "src/evacuation/route_search.hpp"
 #include "src/grid/regions.hpp"
 #include "tests/grounds.hpp"
 #include "tests/plans.hpp"
+#include "tests/twins/stencil.hpp"
 
 namespace mulbul::test {
 namespace {
@@ -98,6 +100,218 @@ RC_GTEST_PROP(Escape, EachRouteIsSafeUnbrokenAndTheFastest, ()) {
     const double out = twin::time_out(scene, route.cells.back(), times.back());
     RC_ASSERT(std::abs(out - delay - route.seconds) <= 1e-9 * out);
     RC_ASSERT(std::abs(out - twin::time_out(scene, starts[i], delay)) <= 1e-9 * out);
+  }
+}
+
+/// A fire that grows from the middle, with an exit on one side and people all around.
+struct RingedFire {
+  RingedFire(Dice& dice, std::size_t rows, std::size_t columns)
+      : site(dice, rows, columns),
+        hazard(rows, columns),
+        scene{site.ground, hazard, BitGrid(rows, columns), dice.chance(0.1)} {
+    if (dice.chance(0.6)) open_up(dice);
+    if (dice.chance(0.25)) scene.ground.neighbours = Neighbours::twenty_four;
+    const Cell middle{rows / 2, columns / 2};
+    const Cell exit = nearest_open({rows / 2, columns / 16});
+    scene.exits.set(exit);
+    if (dice.chance(0.3)) scene.exits.set(site.open_cell(dice));
+
+    const Grid<double> walk = spread(scene.ground, std::vector<Source>{{nearest_open(middle)}});
+    const double crossing = walk[exit] == kNever ? 100 : walk[exit] + 1;
+    const double slowness = dice.real(2, 6);
+    const double head_start = dice.real(0, 0.8) * crossing;
+    const double spared = dice.one_of({0.0, 0.0, 0.2});
+    for (const Cell cell : twin::all_cells(hazard))
+      hazard[cell] = dice.chance(spared) ? NAN : slowness * walk[cell] - head_start;
+    latest_delay = dice.one_of({0.0, 0.3}) * crossing;
+  }
+
+  /// With no walls; if its speed is even, whole bands of routes tie.
+  void open_up(Dice& dice) {
+    const double swell = dice.one_of({0.0, 0.3});
+    Grid<double> speeds(hazard.rows(), hazard.columns());
+    for (const Cell cell : twin::all_cells(speeds)) {
+      speeds[cell] = 1 + swell * std::sin(static_cast<double>(cell.row) / 9) *
+                             std::cos(static_cast<double>(cell.column) / 13);
+    }
+    Ground open = Ground::of_speeds(speeds.view());
+    open.sizes = scene.ground.sizes;
+    open.neighbours = scene.ground.neighbours;
+    open.heights = scene.ground.heights;
+    scene.ground = open;
+  }
+
+  [[nodiscard]] Cell nearest_open(Cell cell) const {
+    std::size_t index = hazard.view().index_of(cell);
+    while (!scene.ground.is_open(hazard.view().cell_at(index))) --index;
+    return hazard.view().cell_at(index);
+  }
+
+  /// Of those who get out.
+  [[nodiscard]] std::vector<detail::Person> people(Dice& dice, const Escape& fields,
+                                                   std::size_t tries) const {
+    std::vector<detail::Person> found;
+    for (; tries > 0; --tries) {
+      const detail::Person person{found.size(), site.open_cell(dice),
+                                  latest_delay * dice.real(0, 1)};
+      if (fields.latest_departure[person.start] > person.delay) found.push_back(person);
+    }
+    return found;
+  }
+
+  /// When a step between those must be over.
+  [[nodiscard]] double deadline(Cell from, Cell to) const {
+    double time = twin::hazard_at(scene, to);
+    if (detail::rings_apart(from, to) == 1) return time;
+    for (const auto& [cell, share] : twin::cells_touched(from, to))
+      time = std::min(time, twin::hazard_at(scene, cell));
+    return time;
+  }
+
+  /// As `twin::time_out`, which takes no strides.
+  [[nodiscard]] double time_out(const detail::Person& person) const {
+    if (scene.ground.neighbours != Neighbours::twenty_four)
+      return twin::time_out(scene, person.start, person.delay);
+    const detail::Walker walker(scene.ground);
+    Grid<double> offered(hazard.rows(), hazard.columns(), kNever);
+    const Grid<double> arrival = twin::by_heap<double>(
+        hazard.rows(), hazard.columns(), std::vector<Source>{{person.start, person.delay}},
+        [&](double now, Cell from, const auto& offer) {
+          walker.for_each_step(from, detail::Heading::outward,
+                               [&](Cell to, std::size_t, double seconds) {
+                                 const double then = now + seconds;
+                                 if (then < offered[to] && then < deadline(from, to))
+                                   offer(to, offered[to] = then);
+                               });
+        });
+    double soonest = kNever;
+    for (const auto& [exit, seconds] : twin::exits_of(scene))
+      soonest = std::min(soonest, arrival[exit] + seconds);
+    return soonest;
+  }
+
+  void check_safe_and_unbroken(const detail::Person& person, const Route& route) const {
+    const detail::Walker walker(scene.ground);
+    RC_ASSERT(route.cells.front() == person.start);
+    double seconds = 0;
+    for (std::size_t k = 1; k < route.cells.size(); ++k) {
+      const detail::Direction way = detail::way_between(route.cells[k - 1], route.cells[k]);
+      RC_ASSERT(std::ranges::count(walker.ways(), way) == 1);
+      seconds += walker.step_or_stride(route.cells[k - 1], way, detail::Heading::outward);
+      RC_ASSERT((person.delay + seconds) * (1 - 1e-9) <
+                deadline(route.cells[k - 1], route.cells[k]));
+    }
+    RC_ASSERT(route.seconds == seconds + detail::exit_time(scene, walker, route.cells.back()));
+  }
+
+  void check_fastest(const detail::Person& person, const Route& route) const {
+    const double out = time_out(person);
+    RC_ASSERT(std::abs(out - person.delay - route.seconds) <= 1e-9 * out);
+  }
+
+  RandomGround site;
+  Grid<double> hazard;
+  Scene scene;
+  double latest_delay = 0;
+};
+
+RC_GTEST_PROP(Escape, RoutesAroundAFireAreTheFastestFromEachOnesDelay, ()) {
+  Dice dice = draw_dice();
+  const auto rows = dice.between<std::size_t>(30, 130);
+  const RingedFire fire(dice, rows, dice.between<std::size_t>(30, 130));
+  const Escape fields = escape(fire.scene);
+  const std::vector people = fire.people(dice, fields, 60);
+  std::vector<Cell> starts;
+  std::vector<double> delays;
+  for (const detail::Person& person : people) {
+    starts.push_back(person.start);
+    delays.push_back(person.delay);
+  }
+  const auto routes_on = [&](unsigned threads) {
+    std::vector<Route> routes(people.size());
+    safe_routes(
+        fire.scene, fields, starts, delays,
+        [&](std::size_t i, Route route) { routes[i] = std::move(route); }, on_threads(threads));
+    return routes;
+  };
+  const std::vector routes = routes_on(1);
+  const std::vector threaded = routes_on(dice.one_of({2U, 8U}));
+  int detours = 0;
+  for (const detail::Person& person : people) {
+    const Route& route = routes[person.number];
+    RC_ASSERT(route.cells == threaded[person.number].cells);
+    fire.check_safe_and_unbroken(person, route);
+    // A safe route that is as short as any needs no search to confirm it.
+    if (route.seconds > fields.walk_time[person.start] * (1 + 1e-12) && ++detours <= 4)
+      fire.check_fastest(person, route);
+  }
+}
+
+RC_GTEST_PROP(Escape, ClosingsPartPeopleByWhenTheyGetOutAndCostNoneTheirFastestRoute, ()) {
+  Dice dice = draw_dice();
+  const auto rows = dice.between<std::size_t>(30, 130);
+  const RingedFire fire(dice, rows, dice.between<std::size_t>(30, 130));
+  const Escape fields = escape(fire.scene);
+  const detail::Walker walker(fire.scene.ground);
+  const detail::TiledScene tiled(fire.scene, fields, walker, {});
+  std::vector people = fire.people(dice, fields, 40);
+  if (people.empty()) return;
+
+  // The one who is nearest to the fire is followed through three closings.
+  const detail::Person followed = std::ranges::min(people, {}, [&](const detail::Person& person) {
+    return fields.latest_departure[person.start] - person.delay;
+  });
+  const double out = fire.time_out(followed);
+  detail::Bracket bracket;
+  detail::RouteSearch search(tiled);
+  for (const double spread : {0.3, 0.03, 0.003}) {
+    const double time = (out + 1e-3) * (1 + dice.real(-spread, spread));
+    const detail::Cut cut = detail::close_exits(tiled, time, people, bracket.made.get(), [] {});
+    const bool in_time = out < time;
+    std::vector<detail::Person> alike;
+    for (std::size_t i = 0; i < people.size(); ++i) {
+      if ((cut.latest[i] > people[i].delay) == in_time) alike.push_back(people[i]);
+    }
+    people = alike;
+    RC_ASSERT(std::ranges::count(people, followed.number, &detail::Person::number) == 1);
+    (in_time ? bracket.made : bracket.missed) = cut.closing;
+    const Route route = search.find(followed, bracket);
+    fire.check_safe_and_unbroken(followed, route);
+    RC_ASSERT(std::abs(out - followed.delay - route.seconds) <= 1e-9 * out);
+  }
+  const std::vector expected = search.find(followed, bracket).cells;
+  on_every_target([&] { RC_ASSERT(search.find(followed, bracket).cells == expected); });
+}
+
+// There are enough of them to be halved. Every time is whole, so many would tie with the fire.
+TEST(Escape, ACrowdBehindAFireGetsItsFastestRoutesOnAnyThreads) {
+  constexpr std::size_t kSide = 280;
+  const Grid<float> speeds(kSide, kSide, 1);
+  Scene scene{Ground::of_speeds(speeds.view()), {}, BitGrid(kSide, kSide)};
+  scene.ground.neighbours = Neighbours::four;
+  scene.exits.set({kSide / 2, 0});
+  Grid<double> hazard = spread(scene.ground, std::vector<Source>{{{kSide / 2, kSide / 2}}});
+  for (double& time : hazard) time = 4 * time - 100;
+  scene.hazard = hazard;
+  const Escape fields = escape(scene);
+  std::vector<Cell> starts;
+  std::vector<double> delays;
+  for (std::size_t i = 0; i < 600; ++i) {
+    starts.push_back({kSide / 2 - 30 + i * 7 % 61, kSide - 1 - i * 11 % 83});
+    delays.push_back(static_cast<double>(i % 17));
+  }
+  std::array<std::vector<Route>, 2> routes;
+  for (std::size_t way = 0; way < routes.size(); ++way) {
+    routes[way].resize(starts.size(), {{}, kNever});
+    safe_routes(
+        scene, fields, starts, delays,
+        [&](std::size_t i, Route route) { routes[way][i] = std::move(route); },
+        on_threads(way == 0 ? 1 : 8));
+  }
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    ASSERT_EQ(routes[0][i].cells, routes[1][i].cells);
+    if (i % 40 != 0) continue;
+    EXPECT_EQ(delays[i] + routes[0][i].seconds, twin::time_out(scene, starts[i], delays[i]));
   }
 }
 

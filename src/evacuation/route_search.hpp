@@ -1,62 +1,62 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
 #include <optional>
-#include <vector>
 
-#include "src/evacuation/scene.hpp"
+#include "src/evacuation/closing.hpp"
 
 namespace mulbul::detail {
 
-/// Finds one person's fastest safe route. It keeps its memory from one search to the next.
+/// Finds one person's fastest safe route, by A* over tiles. It enters a cell only before its latest
+/// departure, so that every cell tried has a safe way on. It keeps its memory from one search to
+/// the next.
 class RouteSearch {
  public:
-  RouteSearch(const Scene& scene, const Walker& walker, GridView<const double> latest);
+  explicit RouteSearch(const TiledScene& tiled);
 
-  /// `guide` is a walking time to the exits over ground that holds all of this person's safe
-  /// routes. Gives nothing if that takes more than `budget` cells to settle.
-  std::optional<Route> find(Cell start, double delay, GridView<const double> guide,
-                            std::size_t budget);
+  /// The bracket's closings must have been made for this person, among others.
+  Route find(const Person& person, const Bracket& bracket);
 
-  /// The exit that the last `find` made for first.
-  [[nodiscard]] Cell aim() const { return aim_; }
+  /// To tiles, in the last search.
+  [[nodiscard]] std::size_t visits() const { return visited_.size(); }
 
  private:
-  static constexpr std::size_t kPageSide = 32;
-  struct Page {
-    std::array<double, kPageSide * kPageSide> seconds;                      // since setting off
-    std::array<std::array<std::int8_t, 2>, kPageSide * kPageSide> came_by;  // down and right
-  };
+  /// The best that has come to a tile since its last visit.
   struct Entry {
-    double estimate;  // of the whole route, rounded so that equal routes tie
-    double seconds;
-    std::uint32_t row, column;
+    double estimate = kNever;  // of the whole route, rounded so that equal routes tie
+    double seconds = 0;
+    std::size_t tile = 0;
 
+    bool operator==(const Entry&) const = default;
     /// Among equals the one further along goes first, or all of a wide band of them would be tried.
     bool operator<(const Entry& other) const {
       return estimate != other.estimate ? estimate > other.estimate : seconds < other.seconds;
     }
   };
+  /// A cell's seconds since setting off, and the visit that found them. Along a route these rise
+  /// strictly from seam to seam, even where steps are free.
+  using Mark = std::pair<double, std::uint32_t>;
 
-  /// The route with its time, if it is safe.
-  [[nodiscard]] std::optional<Route> if_safe(std::vector<Cell> cells) const;
-  std::optional<Route> search(Cell start, GridView<const double> guide, std::size_t budget,
-                              double slack);
-  [[nodiscard]] Route trace_back(Cell start, Cell exit);
-  std::pair<Page*, std::size_t> slot_of(Cell cell);
+  std::optional<Route> search(const Bracket& bracket, double slack);
+  void wake(const Entry& entry);
+  void visit(std::size_t tile, const Bracket& bracket);
+  void pass_on(const Sheet& sheet, const sweep::Extent& extent, const Tiling::Side& side,
+               const Bracket& bracket);
+  void plant_start(std::size_t tile, Sheet& sheet) const;
+  [[nodiscard]] Route trace_back();
+  std::optional<Mark> trace_tile(Mark mark, std::vector<Cell>& cells);
 
-  const Scene& scene_;
-  const Walker& walker_;
-  GridView<const double> latest_;
-  double delay_ = 0;
-  Cell aim_;
-  bool over_budget_ = false;
-  std::size_t page_columns_;
-  std::vector<Page*> page_table_;  // null where this search has not been
-  std::vector<std::size_t> used_;  // the entries of the table that are set
-  std::vector<std::unique_ptr<Page>> pages_;
+  TileSolver solver_;
+  const TiledScene& tiled_;
+  Cell start_;
+  Arriving rule_;
+  Seams<double> seconds_;
+  Seams<std::uint32_t> found_by_;     // the visit
+  std::vector<std::size_t> visited_;  // the tile of each
+  std::vector<Entry> waiting_;        // for each tile; an entry of the heap that differs is stale
   std::vector<Entry> heap_;
+  Cell exit_;
+  Mark at_exit_;
+  double soonest_ = kNever;
 };
 
 }  // namespace mulbul::detail

@@ -1,6 +1,6 @@
 // Most people's shortest way is safe, and is read off the walking time. The rest need a search,
-// which that field guides badly: it points to an exit that will be gone. So they are put in groups,
-// and each group gets a guide of its own, over only the ground that one of them can reach in time.
+// which that field guides badly, since it knows nothing of the hazard. So while their searches are
+// costly, they are halved by when they get out. The closings that part them guide each half better.
 #include <fmt/format.h>
 
 #include <atomic>
@@ -9,129 +9,199 @@
 #include "mulbul/error.hpp"
 #include "mulbul/escape.hpp"
 #include "src/evacuation/route_search.hpp"
+#include "src/evacuation/shortest_ways.hpp"
 #include "src/grid/workers.hpp"
 
 namespace mulbul {
 namespace {
 
 using detail::kNever;
+using detail::Person;
 
-struct Person {
-  std::size_t number;
-  Cell start;
-  double delay;
-  Cell aim{};  // the exit that their last guide led to
+/// Someone who needs a search, with bounds on when they get out.
+struct Seeker {
+  Person person;
+  double soonest;
+  double latest = kNever;
 };
-using Group = std::vector<Person>;
+
+/// People who share a bracket. What becomes of a group depends on nothing outside it, and so not on
+/// the threads.
+struct Group {
+  std::vector<Seeker> seekers;
+  detail::Bracket bracket{};
+  std::size_t closing_cost = 0;  // in visits to tiles
+  std::size_t searches = 0;
+  std::size_t waste = 0;  // their visits, beyond those that the best of guides would need
+
+  /// As many as have been searched for, so that a bad guide is soon found out.
+  [[nodiscard]] std::size_t next_batch() const {
+    return std::min(seekers.size(), std::max<std::size_t>(searches, 2));
+  }
+  [[nodiscard]] bool is_worth_halving() const {
+    constexpr std::size_t kWorthOne = 4;  // a closing saves only a part of the waste
+    return waste * seekers.size() > kWorthOne * closing_cost * searches;
+  }
+};
+
+/// Whether `a` comes first on a Z-shaped curve, along which neighbours are mostly close.
+bool precedes(Cell a, Cell b) {
+  const std::size_t rows = a.row ^ b.row;
+  const std::size_t columns = a.column ^ b.column;
+  return rows < columns && rows < (rows ^ columns) ? a.column < b.column : a.row < b.row;
+}
 
 class Router {
  public:
   Router(const Scene& scene, const Escape& fields,
          const std::function<void(std::size_t, Route)>& take, const Execution& execution)
-      : scene_(scene),
-        walker_(scene.ground),
-        fields_(fields),
-        take_(take),
-        execution_(execution),
-        silent_(execution) {
-    if (execution.progress)
-      silent_.progress = [this](double) { return execution_.progress(share_done()); };
-  }
+      : scene_(scene), walker_(scene.ground), fields_(fields), take_(take), execution_(execution) {}
 
-  void route(const Group& everyone) {
+  void route(std::vector<Person> everyone) {
     total_ = everyone.size();
-    std::vector<Group> waiting;
-    const Group unsafe = route_by(everyone, fields_.walk_time, 0);
-    if (Group rest = route_by(unsafe, fields_.walk_time, budget_for(unsafe)); !rest.empty())
-      waiting.push_back(std::move(rest));
+    std::ranges::stable_sort(everyone, precedes, &Person::start);
+    std::vector<Seeker> seekers = take_shortest_ways(everyone);
+    if (seekers.empty()) return;
+
+    tiled_.emplace(scene_, fields_, walker_, execution_);
+    searches_.resize(worker_count(execution_));
+    std::vector<Group> waiting{{std::move(seekers), {}, 2 * tiled_->tiling.size()}};
     while (!waiting.empty()) {
-      const Group group = std::move(waiting.back());
-      waiting.pop_back();
-      const Grid<double> guide = guide_for(group);
-      const Group harder = route_by(group, guide, 0);
-      Group rest = route_by(harder, guide, budget_for(harder));
-      if (rest.size() <= kFew) {
-        route_by(rest, guide, SIZE_MAX);
-      } else {
-        split(std::move(rest), waiting);
+      // The newest first, so that few closings are kept.
+      const auto first = waiting.end() - std::min(std::ssize(waiting), std::ssize(searches_));
+      std::vector<Group> groups(std::make_move_iterator(first),
+                                std::make_move_iterator(waiting.end()));
+      waiting.erase(first, waiting.end());
+      search_batches(groups);
+      halve_costly(groups);
+      for (Group& group : groups) {
+        if (!group.seekers.empty()) waiting.push_back(std::move(group));
       }
     }
   }
 
  private:
-  static constexpr std::size_t kFew = 16;
-
-  [[nodiscard]] double share_done() const {
-    return static_cast<double>(done_) / static_cast<double>(total_);
+  void report(unsigned worker) const {
+    if (worker == 0)
+      detail::report(execution_, static_cast<double>(done_) / static_cast<double>(total_));
   }
 
-  /// Searching may take a group about as long as a new guide would.
-  [[nodiscard]] std::size_t budget_for(const Group& group) const {
-    constexpr std::size_t kSweptPerSearched = 8;
-    return fields_.walk_time.size() / kSweptPerSearched / std::max<std::size_t>(group.size(), 1) +
-           1;
+  void deliver(const Person& person, Route route) {
+    const std::scoped_lock lock(mutex_);
+    take_(person.number, std::move(route));
+    ++done_;
   }
 
-  /// Returns those whose search ran over the budget.
-  Group route_by(const Group& group, GridView<const double> guide, std::size_t budget) {
-    std::vector<std::optional<Cell>> aims(group.size());
+  /// Calls `work(worker, i)` for each `i` below `count`, until one throws.
+  void share_out(std::size_t count, const std::function<void(unsigned, std::size_t)>& work) const {
     std::atomic<std::size_t> next = 0;
-    detail::run_workers(execution_, group.size(), [&](unsigned worker) {
-      detail::RouteSearch search(scene_, walker_, fields_.latest_departure);
+    detail::run_workers(execution_, count, [&](unsigned worker) {
       try {
-        for (std::size_t i = 0; (i = next++) < group.size();) {
-          if (worker == 0) detail::report(execution_, share_done());
-          std::optional<Route> route = search.find(group[i].start, group[i].delay, guide, budget);
-          if (!route) {
-            aims[i] = search.aim();
-            continue;
-          }
-          const std::scoped_lock lock(mutex_);
-          take_(group[i].number, std::move(*route));
-          ++done_;
+        for (std::size_t i = 0; (i = next++) < count;) {
+          report(worker);
+          work(worker, i);
         }
       } catch (...) {
-        next = group.size();
+        next = count;
         throw;
       }
     });
-    Group left;
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      if (aims[i]) left.push_back({group[i].number, group[i].start, group[i].delay, *aims[i]});
+  }
+
+  /// Returns those for whom it is not safe.
+  std::vector<Seeker> take_shortest_ways(const std::vector<Person>& people) {
+    constexpr std::size_t kInTurn = 64;
+    std::vector<std::uint8_t> is_safe(people.size());
+    share_out((people.size() + kInTurn - 1) / kInTurn, [&](unsigned, std::size_t part) {
+      detail::ShortestWays ways(scene_, walker_, fields_.walk_time);
+      for (std::size_t i = part * kInTurn; i < std::min((part + 1) * kInTurn, people.size()); ++i) {
+        std::optional<Route> route = ways.if_safe(people[i].start, people[i].delay);
+        if (!route) continue;
+        is_safe[i] = 1;
+        deliver(people[i], std::move(*route));
+      }
+    });
+    std::vector<Seeker> seekers;
+    for (std::size_t i = 0; i < people.size(); ++i) {
+      if (is_safe[i] == 0)
+        seekers.push_back({people[i], people[i].delay + fields_.walk_time[people[i].start]});
     }
-    return left;
+    return seekers;
   }
 
-  [[nodiscard]] Grid<double> guide_for(const Group& group) const {
-    const auto seeds = [&](const detail::Seed& seed) {
-      for (const Person& person : group) seed(person.start, person.delay);
-    };
-    Grid<double> barred = detail::travel(walker_, {}, seeds, silent_);
-    detail::for_each_row(execution_, barred.rows(), barred.columns(), [&](std::size_t row) {
-      std::ranges::transform(barred.row(row), fields_.latest_departure.row(row),
-                             barred.row(row).begin(), [](double soonest, double latest) {
-                               return soonest - 2e-9 * std::abs(soonest) < latest ? kNever
-                                                                                  : -kNever;
-                             });
+  /// Routes a batch of each group, taken evenly from it so that its cost speaks for the rest.
+  void search_batches(std::vector<Group>& groups) {
+    std::vector<std::pair<Group*, Person>> batch;
+    for (Group& group : groups) {
+      const std::size_t count = group.next_batch();
+      const std::vector<Seeker> all = std::exchange(group.seekers, {});
+      for (std::size_t i = 0, taken = 0; i < all.size(); ++i) {
+        if (taken < count && i == (2 * taken + 1) * all.size() / (2 * count)) {
+          batch.emplace_back(&group, all[i].person);
+          ++taken;
+        } else {
+          group.seekers.push_back(all[i]);
+        }
+      }
+      group.searches += count;
+    }
+    std::vector<std::size_t> waste(batch.size());
+    share_out(batch.size(), [&](unsigned worker, std::size_t i) {
+      std::unique_ptr<detail::RouteSearch>& search = searches_[worker];
+      if (!search) search = std::make_unique<detail::RouteSearch>(*tiled_);
+      const auto& [group, person] = batch[i];
+      Route route = search->find(person, group->bracket);
+      waste[i] = search->visits() - std::min(search->visits(), least_visits(route));
+      deliver(person, std::move(route));
     });
-    return detail::walk_time(scene_, walker_, barred, silent_);
+    for (std::size_t i = 0; i < batch.size(); ++i) batch[i].first->waste += waste[i];
   }
 
-  /// In two, along whichever they differ in most: where they start, or where they aim.
-  static void split(Group group, std::vector<Group>& waiting) {
-    constexpr std::array<std::size_t (*)(const Person&), 4> kKeys{
-        [](const Person& p) { return p.start.row; }, [](const Person& p) { return p.start.column; },
-        [](const Person& p) { return p.aim.row; }, [](const Person& p) { return p.aim.column; }};
-    const auto key = std::ranges::max(kKeys, {}, [&](auto candidate) {
-      const auto [least, most] = std::ranges::minmax(group, {}, candidate);
-      return candidate(most) - candidate(least);
-    });
-    std::ranges::stable_sort(group, {}, key);
-    const std::size_t middle = (key(group.front()) + key(group.back())) / 2;
-    auto cut = std::ranges::upper_bound(group, middle, {}, key);
-    if (cut == group.end()) cut = group.begin() + std::ssize(group) / 2;
-    waiting.emplace_back(group.begin(), cut);
-    waiting.emplace_back(cut, group.end());
+  /// About twice the tiles on the route.
+  [[nodiscard]] std::size_t least_visits(const Route& route) const {
+    std::size_t cells = 0;
+    for (std::size_t i = 1; i < route.cells.size(); ++i)
+      cells += detail::rings_apart(route.cells[i - 1], route.cells[i]);
+    return 2 * cells / tiled_->tiling.pitch();
+  }
+
+  void halve_costly(std::vector<Group>& groups) const {
+    std::vector<Group*> costly;
+    for (Group& group : groups) {
+      if (group.is_worth_halving()) costly.push_back(&group);
+    }
+    std::vector<Group> sooner(costly.size());
+    share_out(costly.size(),
+              [&](unsigned worker, std::size_t i) { sooner[i] = halve(*costly[i], worker); });
+    std::ranges::move(sooner, std::back_inserter(groups));
+  }
+
+  /// Returns those who get out sooner, and leaves the others.
+  Group halve(Group& group, unsigned worker) const {
+    constexpr double kDetour = 0.25;  // a guess, for want of an upper bound
+    std::vector<Person> people;
+    std::vector<double> guesses;
+    for (const auto& [person, soonest, latest] : group.seekers) {
+      people.push_back(person);
+      guesses.push_back(latest == kNever ? soonest + kDetour * (soonest - person.delay)
+                                         : (soonest + latest) / 2);
+    }
+    const auto median = guesses.begin() + std::ssize(guesses) / 2;
+    std::ranges::nth_element(guesses, median);
+    const detail::Cut cut = detail::close_exits(*tiled_, *median, people, group.bracket.made.get(),
+                                                [&] { report(worker); });
+
+    Group sooner{{}, {group.bracket.missed, cut.closing}, cut.visits};
+    Group later{{}, {cut.closing, group.bracket.made}, cut.visits};
+    for (std::size_t i = 0; i < people.size(); ++i) {
+      Seeker seeker = group.seekers[i];
+      const double lateness = seeker.person.delay - cut.latest[i];
+      if (std::isfinite(lateness))
+        (lateness < 0 ? seeker.latest : seeker.soonest) = cut.closing->time + lateness;
+      (lateness < 0 ? sooner : later).seekers.push_back(seeker);
+    }
+    group = std::move(later);
+    return sooner;
   }
 
   const Scene& scene_;
@@ -139,7 +209,8 @@ class Router {
   const Escape& fields_;
   const std::function<void(std::size_t, Route)>& take_;
   const Execution& execution_;
-  Execution silent_;  // for the guides: it can cancel, but their progress is not the whole's
+  std::optional<detail::TiledScene> tiled_;
+  std::vector<std::unique_ptr<detail::RouteSearch>> searches_;  // for each worker
   std::mutex mutex_;
   std::atomic<std::size_t> done_ = 0;
   std::size_t total_ = 0;
@@ -164,7 +235,7 @@ void safe_routes(const Scene& scene, const Escape& fields, std::span<const Cell>
       continue;
     throw InputError("the fields were not worked out for this scene");
   }
-  Group everyone;
+  std::vector<Person> everyone;
   for (std::size_t i = 0; i < starts.size(); ++i) {
     if (!detail::contains(scene.ground, starts[i]))
       throw InputError(fmt::format("start {} is off the grid", i));
@@ -172,7 +243,7 @@ void safe_routes(const Scene& scene, const Escape& fields, std::span<const Cell>
     if (fields.latest_departure[starts[i]] > delays[i])
       everyone.push_back({i, starts[i], delays[i]});
   }
-  Router(scene, fields, take, execution).route(everyone);
+  Router(scene, fields, take, execution).route(std::move(everyone));
 }
 
 }  // namespace mulbul
