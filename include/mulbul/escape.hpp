@@ -59,8 +59,9 @@ enum class Outcome : std::uint8_t { safe = 1, escapes, too_late, cut_off };
 ///
 /// A latest departure is summed backwards and a route forwards, so where only rounding parts them a
 /// route may tie with the hazard, to 1e-9 of the time. A route costs its length where the
-/// shortest way is safe. One that must skirt a moving front can cost a search of the whole grid;
-/// such searches take another 16 bytes a cell, and up to 10 more for each thread.
+/// shortest way is safe. One that must skirt a moving front costs a search of a band around it, and
+/// at worst of the whole grid. Such searches take about 3 bytes a cell for each thread, or 10 on
+/// slopes. With 24 neighbours they take about 15, and more if the cells are far from square.
 void safe_routes(const Scene& scene, const Escape& fields, std::span<const Cell> starts,
                  double delay, const std::function<void(std::size_t, Route)>& take,
                  const Execution& execution = {});

@@ -10,13 +10,13 @@
 namespace mulbul::detail {
 
 struct Person {
-  std::size_t number;
+  std::size_t number = 0;
   Cell start;
-  double delay;
+  double delay = 0;
 };
 
 struct Closing {
-  double time;
+  double time = 0;
   /// Negated. They are over ground that holds the fastest safe routes of some people, and so bound
   /// only those.
   Seams<double> departures;

@@ -8,6 +8,8 @@
 namespace mulbul::detail {
 namespace {
 
+constexpr std::size_t kSpareBytesACell = 6;
+
 /// Drops the last bits, in which sums of the same steps in another order differ.
 double rounded(double seconds) {
   constexpr std::uint64_t kDropped = std::uint64_t{1} << 18U;  // 6e-11 of the time
@@ -41,7 +43,7 @@ struct TileField {
 }  // namespace
 
 RouteSearch::RouteSearch(const TiledScene& tiled)
-    : solver_(tiled),
+    : solver_(tiled, kSpareBytesACell * tiled.walker.pace().size()),
       tiled_(tiled),
       seconds_(tiled.tiling, kNever),
       found_by_(tiled.tiling, 0),

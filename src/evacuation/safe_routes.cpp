@@ -21,7 +21,7 @@ using detail::Person;
 /// Someone who needs a search, with bounds on when they get out.
 struct Seeker {
   Person person;
-  double soonest;
+  double soonest = 0;
   double latest = kNever;
 };
 
@@ -31,6 +31,7 @@ struct Group {
   std::vector<Seeker> seekers;
   detail::Bracket bracket{};
   std::size_t closing_cost = 0;  // in visits to tiles
+  std::size_t patience = 1;      // doubles with each closing in a row that parts few from the rest
   std::size_t searches = 0;
   std::size_t waste = 0;  // their visits, beyond those that the best of guides would need
 
@@ -40,7 +41,7 @@ struct Group {
   }
   [[nodiscard]] bool is_worth_halving() const {
     constexpr std::size_t kWorthOne = 4;  // a closing saves only a part of the waste
-    return waste * seekers.size() > kWorthOne * closing_cost * searches;
+    return waste * seekers.size() > kWorthOne * patience * closing_cost * searches;
   }
 };
 
@@ -199,6 +200,9 @@ class Router {
       if (std::isfinite(lateness))
         (lateness < 0 ? seeker.latest : seeker.soonest) = cut.closing->time + lateness;
       (lateness < 0 ? sooner : later).seekers.push_back(seeker);
+    }
+    for (Group* const half : {&sooner, &later}) {
+      if (8 * half->seekers.size() > 7 * people.size()) half->patience = 2 * group.patience;
     }
     group = std::move(later);
     return sooner;

@@ -21,7 +21,7 @@ class ShortestWays {
   /// A cell of a way, with the step to it.
   struct Leg {
     Cell cell;
-    double walk_time;
+    double walk_time = 0;
     double seconds = 0;
     double deadline = kNever;
   };

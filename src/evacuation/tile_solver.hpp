@@ -47,7 +47,11 @@ class TileSolver {
  public:
   using Plant = std::function<void(Sheet&)>;
 
-  explicit TileSolver(const TiledScene& tiled) : steps_(tiled.scene, tiled.walker), tiled_(tiled) {}
+  /// It may take `spare_bytes` to be quicker over tiles that it meets again.
+  explicit TileSolver(const TiledScene& tiled, std::size_t spare_bytes = 0)
+      : steps_(tiled.scene, tiled.walker), tiled_(tiled) {
+    steps_.remember(spare_bytes);
+  }
 
   /// The soonest arrivals from which there is a safe way on.
   const Sheet& arrivals(std::size_t tile, Arriving rule, const Plant& plant);

@@ -3,6 +3,8 @@
 namespace mulbul::detail {
 namespace {
 
+constexpr std::size_t kCells = kWindowSide * kWindowSide;
+
 /// Calls `visit(first, ends)` for each row of strides that stay in the window: with the cell that
 /// the first leaves, and the part of `plane` where they end.
 template <class Visit>
@@ -22,18 +24,28 @@ void for_each_row_of(Direction way, const sweep::Extent& extent, sweep::Plane<do
 
 WindowSteps::WindowSteps(const Scene& scene, const Walker& walker)
     : walker_(walker), hazard_(scene.hazard) {
-  const auto& backward = scene.ground.heights.size() == 0 ? steps_.forward : steps_.backward;
+  const bool is_level = scene.ground.heights.size() == 0;
+  auto& backward = is_level ? steps_.forward : steps_.backward;
   for (std::size_t i = 0; i < 4; ++i) {
     const Direction way = kDirections[4 + i];
     if (!way.among(walker.neighbours())) continue;
     add(way, steps_.forward[i].row(0) - way.offset(kWindowSide), nullptr);
     add(-way, backward[i].row(0), nullptr);
+    planes_.push_back(steps_.forward[i].row(0));
+    if (!is_level) planes_.push_back(backward[i].row(0));
   }
   for (const Direction way : walker.ways()) {
     if (way.span() > 1) strides_.push_back({.way = way});
   }
-  for (const Stride& stride : strides_)
+  for (Stride& stride : strides_) {
     add(stride.way, stride.seconds.row(0), hazard_.size() > 0 ? stride.deadlines.row(0) : nullptr);
+    planes_.push_back(stride.seconds.row(0));
+  }
+  is_slow_ = !is_level || !strides_.empty();
+}
+
+void WindowSteps::remember(std::size_t bytes) {
+  if (is_slow_) room_ = bytes / (planes_.size() * kCells * sizeof(double));
 }
 
 void WindowSteps::add(Direction way, const double* seconds, const double* deadlines) {
@@ -47,6 +59,26 @@ void WindowSteps::add(Direction way, const double* seconds, const double* deadli
 }
 
 void WindowSteps::load(const sweep::Extent& extent, Heading heading) {
+  if (room_ == 0 || heading != Heading::outward) return work_out(extent, heading);
+  const std::size_t origin = walker_.pace().index_of(extent.origin);
+  if (const auto found = places_.find(origin); found != places_.end()) {
+    for (std::size_t i = 0; i < planes_.size(); ++i)
+      std::copy_n(&kept_[found->second].seconds[i * kCells], kCells, planes_[i]);
+    return;
+  }
+  work_out(extent, heading);
+  const std::size_t place = worked_out_++ % room_;  // the oldest, once it is full
+  if (place < kept_.size()) {
+    places_.erase(std::exchange(kept_[place].origin, origin));
+  } else {
+    kept_.push_back({origin, std::vector<double>(planes_.size() * kCells)});
+  }
+  places_[origin] = place;
+  for (std::size_t i = 0; i < planes_.size(); ++i)
+    std::copy_n(planes_[i], kCells, &kept_[place].seconds[i * kCells]);
+}
+
+void WindowSteps::work_out(const sweep::Extent& extent, Heading heading) {
   walker_.load_steps(extent, heading, pace_, steps_);
   // A step off one side would come back in at the other.
   for (std::size_t i = 0; i < 4; ++i) {

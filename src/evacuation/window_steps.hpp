@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "mulbul/escape.hpp"
 #include "src/evacuation/seams.hpp"
 
@@ -25,6 +27,9 @@ class WindowSteps {
   WindowSteps& operator=(const WindowSteps&) = delete;
 
   void load(const sweep::Extent& extent, Heading heading);
+  /// From now on, keeps up to that much of the outward steps, if slopes or strides make them slow
+  /// to work out.
+  void remember(std::size_t bytes);
   /// Apart, because they matter only near the hazard.
   void load_deadlines(const sweep::Extent& extent);
 
@@ -39,7 +44,13 @@ class WindowSteps {
     Direction way;
   };
 
+  struct Kept {
+    std::size_t origin;  // the index of its window's first cell
+    std::vector<double> seconds;
+  };
+
   void add(Direction way, const double* seconds, const double* deadlines);
+  void work_out(const sweep::Extent& extent, Heading heading);
 
   sweep::Plane<double> pace_;
   sweep::Steps steps_;
@@ -49,6 +60,12 @@ class WindowSteps {
   std::vector<Fan> fans_;
   const double* rightward_ = nullptr;
   const double* leftward_ = nullptr;
+  std::vector<double*> planes_;  // of seconds, that are in use
+  std::vector<Kept> kept_;
+  std::unordered_map<std::size_t, std::size_t> places_;  // in `kept_`, by origin
+  bool is_slow_ = false;
+  std::size_t room_ = 0;
+  std::size_t worked_out_ = 0;
 };
 
 }  // namespace mulbul::detail

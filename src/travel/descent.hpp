@@ -22,7 +22,7 @@ std::vector<Cell> descend(const Walker& walker, GridView<const double> field, He
 template <class Field>
 class Descent {
  public:
-  Descent(const Walker& walker, const Field& field) : walker_(walker), field_(field) {}
+  Descent(const Walker& walker, Field field) : walker_(walker), field_(std::move(field)) {}
 
   [[nodiscard]] std::vector<Cell> from(Cell start) const {
     std::vector<Cell> cells{start};
@@ -92,7 +92,7 @@ template <class SeedValue>
 struct SettledField {
   const Walker& walker;
   GridView<const double> values;
-  Heading grew;
+  Heading grew = Heading::outward;
   SeedValue seed_value;
 
   [[nodiscard]] double value(Cell cell) const { return values[cell]; }
