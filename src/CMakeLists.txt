@@ -34,8 +34,6 @@ add_library(mulbul STATIC
   evacuation/hazard.cpp
   evacuation/outcomes.cpp
   evacuation/ranking.cpp
-  evacuation/route_search.cpp
-  evacuation/safe_routes.cpp
   evacuation/setting.cpp
   flood/basins.cpp
   flood/borders.cpp
@@ -118,6 +116,14 @@ add_library(mulbul STATIC
   puzzles/race.cpp
   puzzles/rain.cpp
   puzzles/rain_depths.cpp
+  routes/closing.cpp
+  routes/relaxation.cpp
+  routes/route_search.cpp
+  routes/safe_routes.cpp
+  routes/seams.cpp
+  routes/shortest_ways.cpp
+  routes/tile_solver.cpp
+  routes/window_steps.cpp
   study/findings.cpp
   study/hazard_tags.cpp
   study/storm.cpp
@@ -168,8 +174,7 @@ get_target_property(sources mulbul SOURCES)
 foreach(file ${sources})
   cmake_path(GET file PARENT_PATH folder)
   file(STRINGS ${file} per_target REGEX "foreach_target")
-  if(NOT per_target AND (MULBUL_LIGHT_KERNELS OR folder MATCHES "^(crowd|network|places|study)$"
-                         OR (folder STREQUAL evacuation AND NOT file MATCHES "route")))
+  if(NOT per_target AND (MULBUL_LIGHT_KERNELS OR folder MATCHES "^(crowd|evacuation|network|places|study)$"))
     set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${folder})
   endif()
 endforeach()

@@ -89,14 +89,14 @@ void check_grid_options(const EscapeArguments& arguments, const SiteMap& map, Jo
 
 void escape_on_grid(const EscapeArguments& arguments, Job& job) {
   constexpr double kCellBytes = 34;
-  constexpr double kSearchBytes = 24;
+  constexpr double kPeopleBytes = 16;
   const CrowdArguments& crowd = arguments.crowd;
   const bool on_hazards_grid = arguments.ground.is_open_ground() && arguments.ground.dem.empty();
   if (on_hazards_grid && arguments.hazard.is_areas())
     throw InputError("open ground takes its grid from --dem, since this --hazard has none");
   const SiteMap map(
       arguments.ground, on_hazards_grid ? arguments.hazard.name : arguments.ground.dem,
-      kCellBytes + (arguments.speeds.empty() && crowd.people.empty() ? 0 : kSearchBytes), job);
+      kCellBytes + (arguments.speeds.empty() && crowd.people.empty() ? 0 : kPeopleBytes), job);
   check_grid_options(arguments, map, job);
   const Frame& frame = map.frame();
   job.use_folder(arguments.folder,

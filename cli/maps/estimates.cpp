@@ -62,8 +62,8 @@ void require_memory_to_write(const FloodStudy& study, const Frame& frame, const 
 void require_memory_to_evacuate(const EvacuationOptions& options, const Frame& frame) {
   constexpr double kPersonBytes = 80;  // their rows mostly take the room of their places
   if (options.people.empty()) return;
-  // Two results, two more to search around a hazard, and a fire's arrival.
-  const double fields = options.fire_speed ? 5 : options.hazard.size() > 0 ? 4 : 2;
+  // Two results and the load, one more to search around a hazard, and a fire's arrival.
+  const double fields = options.fire_speed ? 5 : options.hazard.size() > 0 ? 4 : 3;
   files::require_memory("--people",
                         {options.people.size(), "places",
                          times(frame.rows * frame.columns, fields * sizeof(double)) +

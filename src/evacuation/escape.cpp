@@ -37,12 +37,11 @@ void detail::check_fit(const Scene& scene) {
 }
 
 Grid<double> detail::walk_time(const Scene& scene, const Walker& walker,
-                               GridView<const double> barred, const Execution& execution) {
+                               const Execution& execution) {
   const auto seeds = [&](const Seed& seed) {
     for_each_exit(scene, [&](Cell cell) { seed(cell, exit_time(scene, walker, cell)); });
   };
-  return travel(walker, {.heading = Heading::homeward, .hazard = barred, .only_at_ends = true},
-                seeds, execution);
+  return travel(walker, {Heading::homeward}, seeds, execution);
 }
 
 Grid<double> latest_departure(const Scene& scene, const Execution& execution) {
@@ -62,7 +61,7 @@ Grid<double> latest_departure(const Scene& scene, const Execution& execution) {
 
 Escape escape(const Scene& scene, const Execution& execution) {
   Grid<double> latest = latest_departure(scene, half_of(execution, 0));
-  return {detail::walk_time(scene, detail::Walker(scene.ground), {}, half_of(execution, 0.5)),
+  return {detail::walk_time(scene, detail::Walker(scene.ground), half_of(execution, 0.5)),
           std::move(latest)};
 }
 

@@ -53,7 +53,7 @@ const Escape& GridWays::fields() {
   if (own_fields_.latest_departure.size() == 0)
     own_fields_.latest_departure = mulbul::latest_departure(scene_, options_.execution);
   if (own_fields_.walk_time.size() == 0)
-    own_fields_.walk_time = walk_time(scene_, *walker_, {}, options_.execution);
+    own_fields_.walk_time = walk_time(scene_, *walker_, options_.execution);
   return own_fields_;
 }
 

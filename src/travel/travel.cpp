@@ -95,7 +95,7 @@ class StrideCosts : public sweep::StepCosts<double> {
 
   void fill_floors(Cell first, Direction way, std::span<const double> seconds,
                    std::span<double> floors) const {
-    if (way.span() == 1 || how_.only_at_ends) {
+    if (way.span() == 1) {
       const std::span ends(&how_.hazard[way.from(first)], floors.size());
       std::ranges::transform(ends, floors.begin(), floor_of);
       return;
