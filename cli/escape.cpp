@@ -80,7 +80,7 @@ std::vector<FolderFile> EscapeArguments::files(bool has_people) const {
       {"outcome.tif", !is_network, kNoGrid},
       {"outcome.png"},
       {"speed_needed.tif", !speeds.empty(), "needs --speeds"},
-      {"load.tif", !is_network && has_people, is_network ? kNoGrid : "needs --people"},
+      {"load.tif", !is_network && has_people, is_network ? kNoGrid : "needs --people", true},
       {"roads.gpkg", is_network, "needs --network"},
       {"routes.gpkg", has_people && !no_routes,
        has_people ? "is ruled out by --no-routes" : "needs --people"},

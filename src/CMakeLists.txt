@@ -89,9 +89,11 @@ add_library(mulbul STATIC
   network/apart.cpp
   network/box_tree.cpp
   network/evacuation.cpp
+  network/gaps.cpp
   network/graph.cpp
   network/hazard.cpp
   network/highways.cpp
+  network/layout.cpp
   network/lines.cpp
   network/network.cpp
   network/network_ways.cpp

@@ -315,6 +315,31 @@ TEST(Queues, HoldACrowdAtACrackThatItsStepsWouldSkip) {
   }
 }
 
+TEST(Queues, KeepADoorAsNarrowWhenItsExitReachesIntoTheYard) {
+  Grid<float> floor(30, 30, 1);
+  for (std::size_t column = 0; column < 30; ++column)
+    floor[Cell{20, column}] = column / 4 == 3 ? 1 : 0;
+  EvacuationOptions options{.exits = {{place_over({20, 2}, {21, 26})}},
+                            .people = {place_at({10, 14})},
+                            .crowd = {.queues = true}};
+  options.people[0].heads = 200;
+  const Grid<double> hazard(30, 30, 230);
+  options.hazard = hazard;
+  const Evacuation study = evacuate(Site(floor.view(), {.sizes = {0.25, 0.25}}), options);
+  EXPECT_NEAR(study.crowd.clearance, 2.5 + 199 / 0.91, 1e-6);
+  EXPECT_NEAR(study.people.values<double>("margin")[0], 230 - study.crowd.clearance, 1e-6);
+}
+
+TEST(WhatIfs, CloseAWayToPeopleButNotToTheFire) {
+  const Grid<float> floor(1, 9, 1);
+  const Evacuation study = evacuate(Site(floor.view()), {.exits = {{place_at({0, 8})}},
+                                                         .fire = {place_at({0, 0})},
+                                                         .fire_speed = 9,
+                                                         .people = {place_at({0, 4})},
+                                                         .rank = {place_at({0, 2})}});
+  EXPECT_EQ(study.crowd.ranking.values<double>("people_lost")[0], 0);
+}
+
 TEST(Departures, OfSmallHouseholdsFollowTheCurveToItsEnd) {
   const Grid<float> floor(1, 2, 1);
   const Grid<double> hazard(1, 2, 901);

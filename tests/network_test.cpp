@@ -244,12 +244,57 @@ TEST(Network, ChargesTheWalkToTheRoadAndMeetsTheHazardOnIt) {
 
 TEST(Network, LetsNobodyThroughTheCornerOfAThinFront) {
   const Grid<double> hazard = grid_of<double>({{NAN, 5}, {5, NAN}});
-  const NetworkEvacuation study = evacuate(Network({{line_of({{1, 1}, {19, 19}})}}, {.speed = 1}),
-                                           {.exits = {map_place_at({19, 19})},
-                                            .hazard = hazard,
-                                            .hazard_frame = {2, 2, {{0, 10, 0, 0, 0, 10}}},
-                                            .people = {map_place_at({1, 1})}});
-  EXPECT_NEAR(first_of(study, "latest_departure"), 5 - std::hypot(9, 9), 1e-5);
+  const std::vector<Road> through{{line_of({{1, 1}, {19, 19}})}};
+  const std::vector<Road> meeting{{line_of({{1, 1}, {10, 10}})}, {line_of({{19, 19}, {10, 10}})}};
+  for (const std::vector<Road>& roads : {through, meeting}) {
+    const NetworkEvacuation study =
+        evacuate(Network(roads, {.speed = 1}), {.exits = {map_place_at({19, 19})},
+                                                .hazard = hazard,
+                                                .hazard_frame = {2, 2, {{0, 10, 0, 0, 0, 10}}},
+                                                .people = {map_place_at({1, 1})}});
+    EXPECT_NEAR(first_of(study, "latest_departure"), 5 - std::hypot(9, 9), 1e-5);
+  }
+}
+
+TEST(Network, MakesNoWayPastARoadThatIsShorterThanTheJoin) {
+  for (const double gap : {0.0, 0.3}) {
+    const Network town({{line_of({{0, 0}, {50 - gap, 0}})},
+                        {.geometry = line_of({{50, 0}, {58, 0}}), .is_bridge = true},
+                        {.geometry = line_of({{58, 0}, {50, 0}}), .is_bridge = true},
+                        {line_of({{58 + gap, 0}, {100, 0}})}},
+                       {.join = 10});
+    const NetworkEvacuation study = evacuate(town, {.exits = {map_place_at({100, 0})},
+                                                    .people = {map_place_at({0, 0})},
+                                                    .rank_bridges = true});
+    ASSERT_EQ(study.crowd.ranking.rows(), 1);
+    EXPECT_EQ(study.crowd.ranking.values<double>("people_lost")[0], 1);
+  }
+}
+
+TEST(Network, WalksToAnExitsOutlineAndNotThroughABlock) {
+  const Network road({{line_of({{0, 0}, {100, 0}})}}, {.speed = 1});
+  const MapPlace ridge{{{Shape::Kind::area,
+                         {{{0, 90},
+                           {200, 90},
+                           {200, -90},
+                           {0, -90},
+                           {0, -80},
+                           {150, -80},
+                           {150, 80},
+                           {0, 80},
+                           {0, 90}}}}}};
+  NetworkEvacuationOptions options{.exits = {ridge}, .people = {map_place_at({0, 0})}};
+  EXPECT_NEAR(first_of(evacuate(road, options), "travel"), 150, 0.1);
+  options.block = {box_of({120, -20}, {130, 20})};
+  EXPECT_EQ(heads_out_of(evacuate(road, options)), 0);
+}
+
+TEST(Network, MapsARefugeAsSafeBetweenTwoFloods) {
+  const NetworkEvacuation study =
+      evacuate(Network({{line_of({{0, 0}, {1000, 0}})}}),
+               {.unreached = true,
+                .hazard_areas = {box_of({0, -5}, {100, 5}), box_of({900, -5}, {1000, 5})}});
+  EXPECT_EQ(study.metres_by_outcome, (ByOutcome{800, 0, 200, 0}));
 }
 
 TEST(Network, KeepsPeopleOffAnOverpassAndItsEndsOpenWhenItIsClosed) {
@@ -278,6 +323,20 @@ TEST(Network, AdmitsCarsByTheLaneAndWalkersByTheWidth) {
   EXPECT_NEAR(cars.crowd.clearance, 20 + 100 / (2 * 0.5), 1e-6);
   EXPECT_NEAR(evacuate(Network(roads, {.speed = 1}), options).crowd.clearance,
               200 + 200 / (1.3 * 2), 1e-6);
+}
+
+TEST(Network, QueuesCarsAtTheirOwnPlaceAndAtTheEndOfTheRoad) {
+  const Network road({{.geometry = line_of({{0, 0}, {100, 0}}), .speed = 10}},
+                     {.by = By::car, .per_car = 1});
+  for (const double x : {50.0, 100.0}) {
+    NetworkEvacuationOptions options{.exits = {map_place_at({100, 0})},
+                                     .hazard_areas = {box_of({0, 30}, {200, 90})},
+                                     .people = {map_place_at({x, 30.5})},
+                                     .crowd = {.queues = true}};
+    options.hazard_areas[0].start = 101;
+    options.people[0].heads = 500;
+    EXPECT_EQ(heads_out_of(evacuate(road, options)), 51);  // one every 2 s
+  }
 }
 
 TEST(Network, SendsPeopleOnPastAFullShelter) {

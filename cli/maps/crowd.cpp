@@ -115,7 +115,7 @@ std::vector<FolderFile> CrowdArguments::files(bool has_people) const {
     if (is_given && !has_people) throw InputError(fmt::format("{} needs --people", option));
   }
   return {{"people.csv", has_people, "needs --people"},
-          {"exits.csv", has_people, "needs --people"},
+          {"exits.csv", has_people, "needs --people", true},
           {"queues.csv", queues, "needs --queues"},
           {"ranking.csv", !rank.empty(), "needs --rank"},
           {"new_exits.csv", add_exits > 0, "needs --add-exits"}};
@@ -127,11 +127,12 @@ ExitPlaces read_exits(const CrowdArguments& arguments, const Frame& frame, bool 
   const bool edge = std::erase(places, "edge") > 0 || arguments.exits.empty();
   const bool unreached = std::erase(places, "unreached") > 0;
   if (arguments.refuge && !unreached) throw InputError("--refuge is for --exits unreached");
-  return {job.read_places(places, frame,
-                          {.option = "--exits",
-                           .with_shapes = with_shapes,
-                           .with_capacities = arguments.capacities}),
-          edge, unreached};
+  gis::PlaceTable given = job.read_places(
+      places, frame,
+      {.option = "--exits", .with_shapes = with_shapes, .with_capacities = arguments.capacities});
+  if (!arguments.capacities && text::find_column(gis::names_of(given.fields), {"capacity"}))
+    job.note("the exits' field capacity is read only with --capacities");
+  return {std::move(given), edge, unreached};
 }
 
 gis::PlaceTable read_people(const CrowdArguments& arguments, const Frame& frame, bool with_shapes,
@@ -142,6 +143,11 @@ gis::PlaceTable read_people(const CrowdArguments& arguments, const Frame& frame,
                                             .weight = arguments.weight,
                                             .with_shapes = with_shapes,
                                             .with_person_fields = arguments.person_fields});
+  for (const std::string& name : gis::names_of(people.fields)) {
+    if (!arguments.person_fields && (text::unit_after(name, "speed", text::Dimension::speed) ||
+                                     text::unit_after(name, "delay", text::Dimension::time)))
+      job.note(fmt::format("the people's field {} is read only with --person-fields", name));
+  }
   if (!arguments.label.empty())
     gis::column_named(people.fields, arguments.label, "--label", "people");
   return people;
@@ -216,13 +222,16 @@ void summarise(const Outcomes& outcomes, const Extent& extent, const Frame& fram
   json["isolated"] = count_of(crowd.isolated);
   json["turned_away"] = count_of(crowd.turned_away);
   json["clearance_s"] = crowd.clearance;
+  std::size_t long_queues = crowd.long_queues();
   const auto queue = [&](const Json& row, const std::string& place) {
-    if (row["waited_s"] < crowd.queues.values<double>("waited")[0] / 50) return std::string();
+    if (long_queues == 0) return std::string();
+    --long_queues;
     return fmt::format("{} wait up to {}: {}", as_people(row["people"]),
                        readable_time(row["longest_wait_s"]), place);
   };
   summarise_rows(crowd.queues, frame, "queues", "queue", queue, json, text);
   const auto closure = [](const Json& row, const std::string& place) {
+    if (std::isnan(row["people_lost"].get<double>())) return std::string();
     return fmt::format("{} lost: {}", as_people(row["people_lost"]), place);
   };
   summarise_rows(crowd.ranking, frame, "ranking", "rank", closure, json, text);

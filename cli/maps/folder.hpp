@@ -14,6 +14,9 @@ struct FolderFile {
   std::string_view name;
   bool can_be_made = true;       ///< By this run.
   std::string_view otherwise{};  ///< Why it cannot be, such as "needs --rain".
+  /// Whether it is left out if the user has a file of its name. A release that gains a file must
+  /// not refuse a folder that the one before took.
+  bool gives_way = false;
 };
 
 struct FolderArguments {

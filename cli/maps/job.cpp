@@ -9,6 +9,7 @@
 
 #include "cli/console.hpp"
 #include "cli/maps/estimates.hpp"
+#include "io/files/folder_record.hpp"
 #include "io/files/memory.hpp"
 #include "io/gis/layer_name.hpp"
 #include "io/gis/warp.hpp"
@@ -31,6 +32,10 @@ void Job::use_folder(const FolderArguments& folder, const std::vector<FolderFile
   wanted_ = folder.choose(files);
   std::vector<std::string> others;
   for (const FolderFile& file : files) {
+    // The folder's notes then say that it is left as it is.
+    if (file.gives_way && folder.only.empty() &&
+        files::FolderRecord(folder_).origin_of(std::string(file.name)) == files::Origin::theirs)
+      std::erase(wanted_, file.name);
     if (!wants(file.name)) others.emplace_back(file.name);
   }
   outputs_.use_folder(folder_, wanted_, std::move(others));

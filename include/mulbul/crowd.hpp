@@ -60,10 +60,14 @@ struct Crowd {
   /// The gates at which anyone waits, worst first: `name` (a road's), `point`, `width`, `people`
   /// (who pass it or wait there), `waited` (by all of them together) and `longest_wait`.
   Table queues{};
-  /// Each place that was closed in turn, worst first: `name`, `point` and `people_lost`.
+  /// Each place that was closed in turn, worst first: `name`, `point` and `people_lost`, which is
+  /// NaN if it closes nothing.
   Table ranking{};
   /// In the order of choosing: `point` and `people_saved`. It ends where no more can be saved.
   Table new_exits{};
+
+  /// How many of the `queues` cause a fiftieth of the worst one's waiting, and are worth showing.
+  [[nodiscard]] std::size_t long_queues() const;
 };
 
 }  // namespace mulbul

@@ -45,12 +45,6 @@ struct EvacuationOptions {
   Places candidates{};  ///< The cells on which a new exit may stand; by default, all that are open.
 };
 
-/// People who start together: those of a place, of one of its parts, or one who is scattered.
-struct Party {
-  Cell point;  ///< `kNoCell` if they could not be placed.
-  double heads = 1;
-};
-
 struct Evacuation {
   Scene scene;      ///< It has views of the site's heights, and of the caller's hazard or `fire`.
   Escape fields{};  ///< For the site's speed and all the exits, with no queues.
@@ -64,10 +58,11 @@ struct Evacuation {
   /// the outcome, the speed and the arrival are the worst, the rest are of whoever has the least
   /// time, and the totals count each person.
   ///
+  /// With queues, the latest departure and the margin count the waiting, and no speed is given.
   /// With queues, departures, scattering or capacities, `people_out` follows, and then `waited` and
   /// `out_at` for the last of those.
   Table people{};
-  std::vector<Party> parties{};
+
   std::vector<std::optional<Route>> routes{};  ///< For each row: the fastest safe one.
   ByOutcome heads_by_outcome{};
   double heads_unplaced = 0;

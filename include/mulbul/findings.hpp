@@ -164,6 +164,8 @@ struct Finding {
     crowded_exit,     ///< Its `heads` are out by `size` seconds, but would pass it by `needed`.
     coarse_gates,     ///< `count` that cause queues, the worst `size` metres wide.
     queues_take_no_space,
+    queues_on_drawn_roads,  ///< Which are `size` metres wide.
+    scattered_on_roads,
     what_if_without_queues,
     sited_without_capacities,
     no_more_saved,  ///< After `count` new exits.
@@ -176,6 +178,7 @@ struct Finding {
     roads_outside_hazard,  ///< `size` metres of them.
     unreached_roads,       ///< `count` refuges, the shortest `size` metres long.
     default_width,         ///< Of `size` metres, for `count` roads.
+    middle_of_area,        ///< `places` of people, and their `heads`.
     not_scattered,         ///< `places` with no road in them.
     hazard_off_roads,
     no_road_near,  ///< The first of `places`, like all with it. This and the rest end the study.

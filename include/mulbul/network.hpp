@@ -71,7 +71,8 @@ class Network {
   /// Without their geometries, and each with a name.
   [[nodiscard]] const std::vector<Road>& roads() const;
   [[nodiscard]] const NetworkOptions& options() const;
-  /// Around the roads and their snap, with square cells, for drawing them. No result depends on it.
+  /// Around the roads and their snap, which is all that a study reads. Its cells are square, and
+  /// only for drawing.
   [[nodiscard]] const Frame& frame() const;
   [[nodiscard]] const CellSizes& sizes() const;
   /// Of all the roads, in metres.

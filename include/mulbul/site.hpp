@@ -60,6 +60,7 @@ class Site {
   [[nodiscard]] bool is_roads() const { return is_roads_; }
   /// The cells that were open until they were blocked; empty if nothing was edited.
   [[nodiscard]] const BitGrid& blocked() const { return blocked_; }
+  [[nodiscard]] std::optional<double> road_width() const { return road_width_; }
   [[nodiscard]] double snap() const { return snap_; }
   /// The least and the most speed on the level, or cost; nothing if it is all walls.
   [[nodiscard]] std::optional<std::pair<double, double>> range() const;

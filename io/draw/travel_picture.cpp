@@ -51,11 +51,26 @@ void draw_marks(MapPicture& picture, std::span<const Cell> cells, const Class& k
   if (!cells.empty()) picture.key_mark(key);
 }
 
+/// Small, so that a crowd of them leaves the ground's own outcome in sight.
+void mark_those_not_out(MapPicture& picture, const Evacuation& study) {
+  const Table& groups = study.crowd.groups;
+  const ByOutcome& heads = study.heads_by_outcome;
+  const double lost = heads[index_of(Outcome::too_late)] + heads[index_of(Outcome::cut_off)];
+  if (lost == 0) return;
+  for (std::size_t i = 0; const std::int64_t outcome : groups.values<std::int64_t>("outcome")) {
+    const Cell cell = groups.values<Cell>("point")[i++];
+    if (static_cast<Outcome>(outcome) > Outcome::escapes)
+      picture.trace(std::array{cell, cell}, kInk, groups.rows() > 200 ? 3 : 9);
+  }
+  picture.key({readable(lost) + " not out", kInk});
+}
+
 void draw_crowd(MapPicture& picture, const Crowd& crowd) {
   constexpr std::size_t kMostQueues = 3;
   if (crowd.queues.rows() > 0) {
     const std::span<const Cell> gates = crowd.queues.values<Cell>("point");
-    draw_marks(picture, gates.first(std::min(gates.size(), kMostQueues)), {"queue", {255, 138, 0}});
+    draw_marks(picture, gates.first(std::min(crowd.long_queues(), kMostQueues)),
+               {"queue", {255, 138, 0}});
   }
   if (crowd.new_exits.rows() > 0)
     draw_marks(picture, crowd.new_exits.values<Cell>("point"), {"new exit", {230, 40, 200}});
@@ -102,13 +117,14 @@ MapPicture draw_arrival(const MapShape& shape, const Site& site, const SpreadStu
 
 MapPicture draw_outcome(const MapShape& shape, const Evacuation& study, bool with_routes) {
   const std::vector<Class>& classes = outcome_classes();
-  MapPicture picture(shape, study.crowd.queues.rows() + study.crowd.new_exits.rows() > 0 ? 3 : 2);
+  MapPicture picture(shape, study.crowd.is_uniform && study.crowd.new_exits.rows() == 0 ? 2 : 3);
   picture.paint([&](Cell cell) { return classes[study.outcome_at(cell)].colour; });
   for (std::size_t i = 1; i <= classes.size(); ++i) picture.key(classes[i % classes.size()]);
   draw_overlay(picture,
                {study.exits.cells("point"), study.people.cells("point"),
                 with_routes ? routes_of(study.routes) : std::vector<const Route*>()},
                "exit", "person");
+  if (!study.crowd.is_uniform) mark_those_not_out(picture, study);
   draw_crowd(picture, study.crowd);
   return picture;
 }
@@ -135,14 +151,9 @@ MapPicture draw_network(const MapShape& shape, const Evacuation& drawn,
   }
   for (const Class& outcome : std::span(classes).subspan(1)) picture.key(outcome);
   if (hazard.size() > 0) picture.key({"hazard", kReached});
-  const Table& groups = drawn.crowd.groups;
-  for (std::size_t i = 0; const std::int64_t outcome : groups.values<std::int64_t>("outcome")) {
-    const Cell cell = groups.values<Cell>("point")[i++];
-    if (static_cast<Outcome>(outcome) > Outcome::escapes) picture.mark(cell, kPaper, 1);
-  }
-  if (drawn.people.rows() > 0) picture.key_mark({"not out", kPaper});
+  mark_those_not_out(picture, drawn);
   draw_marks(picture, drawn.exits.cells("point"), {"exit", kEnd});
-  draw_marks(picture, closed, {"closed", kInk});
+  draw_marks(picture, closed, {"closed", kPaper});
   draw_crowd(picture, drawn.crowd);
   if (most > 1) picture.caption("the widest road takes " + readable(most) + " people");
   return picture;

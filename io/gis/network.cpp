@@ -56,9 +56,6 @@ NetworkFile read_network(const std::string& name, NetworkFileOptions options) {
       {all->columns, [&](std::size_t row) { return std::span(all->features[row].fields); },
        [&](std::size_t row) { return all->features[row].where; }},
       {options.network.by, options.speed_field, "--speed-field", options.note}, roads);
-  if (std::ranges::all_of(roads, [](const Road& road) { return road.geometry.empty(); }))
-    throw InputError(
-        fmt::format("{}: none of its ways is open to those who go --by that means", name));
 
   options.network.crs = crs;
   options.network.period = period_of(crs);
@@ -66,14 +63,8 @@ NetworkFile read_network(const std::string& name, NetworkFileOptions options) {
     return spacing_of(frame, facts_of(crs), name).sizes();
   };
   NetworkFile file{Network(std::move(roads), options.network), take_fields(*all), all->files};
-  const Frame& frame = file.network.frame();
-  if (crs.empty()) {
-    const bool is_tiny = file.network.length() < 0.02 * static_cast<double>(file.fields.rows() + 1);
-    options.note(fmt::format("{} has no CRS, so its coordinates are taken to be in metres{}", name,
-                             is_tiny || looks_like_degrees(frame)
-                                 ? ", though they look like degrees: assign a CRS"
-                                 : ""));
-  }
+  if (crs.empty())
+    options.note(fmt::format("{} has no CRS, so its coordinates are taken to be in metres", name));
   return file;
 }
 

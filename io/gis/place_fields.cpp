@@ -30,8 +30,9 @@ std::optional<double> start_unit(const std::string& heading) {
 /// says what is `assumed`. NaN where it is missing.
 std::vector<double> quantities_in(Column& column, const Places& places,
                                   std::span<text::Decimals> decimals, text::Dimension dimension,
-                                  std::string_view assumed, const Note& note) {
-  const std::optional<double> unit = text::unit_in(column.name, dimension);
+                                  std::string_view assumed, const Note& note,
+                                  std::optional<double> unit = {}) {
+  if (!(unit > 0)) unit = text::unit_in(column.name, dimension);
   std::vector<double> values;
   bool is_assumed = false;
   for (const Place& place : places) {
@@ -58,10 +59,11 @@ std::vector<double> named_quantities(PlaceTable& table, std::span<text::Decimals
                                      std::string_view assumed, const Note& note) {
   std::vector<double> values;
   for (Column& column : table.fields.columns) {
-    if (!text::unit_after(column.name, stem, dimension)) continue;
+    const std::optional<double> unit = text::unit_after(column.name, stem, dimension);
+    if (!unit) continue;
     values.resize(table.places.size(), NAN);
     const std::vector<double> own =
-        quantities_in(column, table.places, decimals, dimension, assumed, note);
+        quantities_in(column, table.places, decimals, dimension, assumed, note, unit);
     for (std::size_t row = 0; row < own.size(); ++row) {
       const std::string& where = table.places[row].where;
       if (std::isnan(own[row])) continue;
@@ -213,7 +215,8 @@ void read_arrivals(PlaceTable& table, std::span<text::Decimals> decimals,
                     list_fields(table.fields)));
   }
   Column& column = table.fields.columns[std::ranges::find_if(names, is_arrival) - names.begin()];
-  const std::optional<double> declared = text::unit_in(column.name, kTime);
+  std::optional<double> declared = text::unit_after(column.name, "arrival", kTime);
+  if (declared == 0) declared.reset();
   if (declared && declared != options.arrival_unit.value_or(*declared))
     throw InputError(
         fmt::format("--hazard-unit: the field {} has another; leave it out", column.name));

@@ -84,7 +84,9 @@ Json list_people(const Evacuation& study, const Table& own, const DepartureBins&
                     {"travel", ticks_up(number("travel"), 10) / 10},
                     {"speed", ticks_up(number("speed_needed"), 100) / 100},
                     {"exit", shown(people.values<std::string>("exit")[row])}});
-    if (people.find("out_at") != nullptr) rows.back()["out_at"] = ticks_up(number("out_at"), 1);
+    if (people.find("out_at") == nullptr) continue;
+    rows.back()["out_at"] = ticks_up(number("out_at"), 1);
+    rows.back()["people_out"] = number("people_out");
   }
   const auto dot = [&](std::size_t i) -> Json {
     return {cells[i].column, cells[i].row, spare_stops(bins, group_latest(i))};
@@ -106,6 +108,7 @@ Json describe_crowd(const Evacuation& study) {
           {"heads_out", crowd.heads_out.values},
           {"exits", list_rows(study.exits_by_stretch, "people")},
           {"queues", list_rows(crowd.queues)},
+          {"long_queues", crowd.long_queues()},
           {"ranking", list_rows(crowd.ranking)},
           {"new_exits", list_rows(crowd.new_exits)}};
 }

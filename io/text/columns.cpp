@@ -106,11 +106,12 @@ std::optional<double> unit_after(std::string_view heading, std::string_view stem
   if (!lower_case(heading).starts_with(stem)) return std::nullopt;
   std::string rest(heading.substr(stem.size()));
   if (rest.empty()) return 0;
-  if (rest.find_first_of(" _([") != 0) return std::nullopt;
-  rest.erase(0, rest.find_first_not_of(" _(["));
+  if (rest.size() == 1) return std::nullopt;  // a plural
+  rest.erase(0, rest.find_first_not_of(" _-(["));
   if (rest.ends_with(')') || rest.ends_with(']')) rest.pop_back();
-  std::ranges::replace(rest, '_', '/');
-  return unit_size(rest, dimension);
+  std::ranges::replace_if(
+      rest, [](char c) { return c == '_' || c == ' ' || c == '-'; }, '/');
+  return dimension == Dimension::speed && lower_case(rest) == "ms" ? 1 : unit_size(rest, dimension);
 }
 
 bool is_discharge(std::string_view heading) {

@@ -111,7 +111,11 @@ class RoadReader {
       has_letters_ = has_letters_ || value == "b";
       has_from_to_ = has_from_to_ || value == "ft" || value == "tf";
     }
-    if (!options.speed_field.empty()) find_speed_field();
+    if (!options.speed_field.empty()) {
+      find_speed_field();
+    } else if (options.by == By::car) {
+      note_unread_speeds();
+    }
   }
 
   void read(std::size_t row, Road& road) {
@@ -146,6 +150,10 @@ class RoadReader {
       options_.note(fmt::format("ways that are closed {} are left out: {}",
                                 options_.by == By::car ? "to cars" : "to walkers", listed(kinds)));
     }
+    if (unknown_speeds_ > 0) {
+      options_.note(fmt::format("{} has no speed for {}, so their maxspeed or their class gives it",
+                                options_.speed_option, counted(unknown_speeds_, "road")));
+    }
     if (!odd_speeds_.empty()) {
       options_.note(
           fmt::format("a speed such as {} is no number with a known unit, so those roads are as if "
@@ -155,6 +163,16 @@ class RoadReader {
   }
 
  private:
+  void note_unread_speeds() const {
+    for (std::size_t i = 0; i < keys_.size(); ++i) {
+      if (!mentions(keys_[i], {"speed"}) ||
+          is_any_of(keys_[i], {"maxspeed", "maxspeedforward", "maxspeedbackward"}))
+        continue;
+      options_.note(fmt::format("the roads' field {} is read only if {} names it",
+                                describe_text(fields_.headings[i]), options_.speed_option));
+    }
+  }
+
   void find_speed_field() {
     std::string_view name = options_.speed_field;
     const auto column_of = [&] { return find_column(fields_.headings, {lower_case(name)}); };
@@ -184,9 +202,11 @@ class RoadReader {
     const std::string own =
         by == By::car ? tags.word({"motorcar", "motorvehicle", "vehicle"}) : tags.word({"foot"});
     // Those who live on a private road leave by it.
-    if (is_any_of(own.empty() ? tags.word({"access"}) : own,
-                  {"no", "agricultural", "forestry", "emergency", "military", "psv", "bus"}))
-      return false;
+    for (const std::string& access : items_of(own.empty() ? tags.word({"access"}) : own)) {
+      if (is_any_of(access,
+                    {"no", "agricultural", "forestry", "emergency", "military", "psv", "bus"}))
+        return false;
+    }
     const bool is_allowed = is_any_of(own, {"yes", "designated", "permissive", "destination"});
     if (by == By::car && !is_allowed && tags.word({"service"}) == "emergency_access") return false;
     return std::ranges::all_of(classes, [&](const std::string& kind) {
@@ -205,9 +225,10 @@ class RoadReader {
 
   double speed_of(std::size_t row, const RoadTags& tags, const Fields& classes) {
     const auto read = [&](const std::string& field, double unit) {
+      if (lower_case(field) == "walk") return 5 * kKilometreAnHour;
       const double speed = least_in(field, Dimension::speed, unit);
-      if (std::isnan(speed) && !is_missing(field)) odd_speeds_.insert(describe_text(field));
-      return lower_case(field) == "walk" ? 5 * kKilometreAnHour : speed;
+      if (!(speed >= 0) && !is_missing(field)) odd_speeds_.insert(describe_text(field));
+      return speed;
     };
     if (speed_column_) {
       const std::string& field = fields_.row(row)[*speed_column_];
@@ -222,6 +243,7 @@ class RoadReader {
       }
       if (const double speed = read(field, speed_unit_.value_or(kKilometreAnHour)); speed >= 0)
         return speed;
+      ++unknown_speeds_;
     }
     double speed = NAN;
     for (const char* key : {"maxspeed", "maxspeedforward", "maxspeedbackward"})
@@ -278,6 +300,7 @@ class RoadReader {
   std::optional<double> speed_unit_;
   std::map<std::string, std::size_t> left_out_;
   std::set<std::string> odd_speeds_;
+  std::size_t unknown_speeds_ = 0;
 };
 
 }  // namespace
@@ -289,6 +312,10 @@ void read_road_fields(const RoadFields& fields, const RoadFieldOptions& options,
   RoadReader reader(fields, options, roads.size());
   for (std::size_t row = 0; row < roads.size(); ++row) reader.read(row, roads[row]);
   reader.finish();
+  if (std::ranges::all_of(roads, [](const Road& road) { return road.geometry.empty(); })) {
+    throw InputError(fmt::format("the roads have no way that is open to {}",
+                                 options.by == By::car ? "cars" : "walkers"));
+  }
 }
 
 bool needs_network(const Fields& headings, std::span<const std::string> row) {

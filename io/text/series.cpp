@@ -61,6 +61,10 @@ bool names_time(const std::string& heading) {
                                    mentions(heading, {"time", "clock", "date"}));
 }
 
+bool names_share(const std::string& heading) {
+  return mentions(heading, {"share", "%", "percent", "fraction"});
+}
+
 bool is_running_total(const std::string& heading) { return mentions(heading, {"cum", "total"}); }
 
 /// A column of a table, with what its numbers are in.
@@ -326,12 +330,11 @@ Series read_shares(const std::function<Csv(const IsHeader&)>& read, std::string_
   constexpr std::string_view kExample = "time_min,share";
   Csv table = read_rows(read, name, kExample, note);
   SeriesReader reader(table, name, kExample);
-  const std::size_t time =
-      reader.only("times", [&](std::size_t column) { return reader.holds_times(column); });
+  const std::size_t time = reader.only("times", [&](std::size_t column) {
+    return reader.holds_times(column) && !names_share(table.header[column]);
+  });
   const std::size_t share = reader.only("shares", [&](std::size_t column) {
-    return column != time &&
-           (table.header.size() == 2 ||
-            mentions(table.header[column], {"share", "%", "percent", "fraction"}));
+    return column != time && (table.header.size() == 2 || names_share(table.header[column]));
   });
   if (reader.holds_clock(time)) {
     note(fmt::format("{}: its first row, at {}, is taken as time 0", name,

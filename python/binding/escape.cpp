@@ -36,7 +36,7 @@ auto evacuate_site(const HeldSite& held, const PlaceList& exits, bool edge, bool
                                 .rank = rank.places,
                                 .candidates = candidates.places});
   });
-  found.parties = {};
+
   auto results =
       std::tuple(found.heads_by_outcome, found.heads_unplaced, std::move(found.findings));
   return std::tuple_cat(std::tuple(HeldEvacuation{held.heights, hazard, std::move(found)}),

@@ -80,11 +80,10 @@ void bind_units(nb::module_& module) {
   module.def("parse_time", [](std::string_view time, std::string_view what) {
     return text::parse_quantity(time, text::Dimension::time, what);
   });
-  module.def("unit_in_heading", [](std::string_view heading, std::string_view dimension) {
-    if (dimension.empty()) return 1.0;
-    return text::unit_in(heading,
-                         dimension == "time" ? text::Dimension::time : text::Dimension::speed)
-        .value_or(1);
+  module.def("unit_in_heading", [](std::string_view heading, std::string_view stem) {
+    const auto dimension = stem == "speed" ? text::Dimension::speed : text::Dimension::time;
+    const std::optional<double> unit = text::unit_after(heading, stem, dimension);
+    return unit > 0 ? unit : text::unit_in(heading, dimension);
   });
   module.def("metres_in",
              [](std::string_view unit) { return text::unit_size(unit, text::Dimension::length); });

@@ -9,7 +9,7 @@ import numpy as np
 from . import _core
 from ._checks import note, quantity
 from ._places import Located
-from ._raster import Raster
+from ._raster import Raster, is_a
 from ._shapes import is_on_map
 from ._spread import seconds_in_column
 from ._storm import Series
@@ -87,6 +87,11 @@ def own_numbers(places: Located, given: Any, option: str, owners: str) -> Array:
             fields = "none" if places.layer is None else list(places.layer.columns)
             raise ValueError(f"{option}: the {owners} have no field {given!r}; theirs are {fields}")
         return own
+    index = None if places.layer is None else places.layer.index
+    if is_a(given, "pandas", "Series") and index is not None and not given.index.equals(index):
+        if len(given) != len(index) or not given.index.isin(index).all():
+            raise ValueError(f"{option} has another index than the {owners}; pass its values")
+        given = given.loc[index]
     values = np.asarray(given)
     if values.dtype.kind not in "iuf":
         raise TypeError(f"{option} must be a field's name or plain numbers, not {values.dtype}")
@@ -142,16 +147,19 @@ def crowd_options(
     if weight is not None:
         people.places.set_heads(own_numbers(people, weight, "weight", "people"))
 
-    def listed(places: Located, name: str, dimension: str = "") -> list[float]:
+    def listed(places: Located, name: str, stem: str = "") -> list[float]:
         if (given := asked[name]) is None:
             return []
-        unit = _core.unit_in_heading(given, dimension) if isinstance(given, str) else 1
-        owners = "people" if places is people else "exits"
-        return list((own_numbers(places, given, name, owners) * unit).tolist())
+        own = own_numbers(places, given, name, "people" if places is people else "exits")
+        if stem and isinstance(given, str):
+            if (unit := _core.unit_in_heading(given, stem)) is None:
+                note(f"{name}: the field {given!r} names no unit, so it is in metres and seconds")
+            own = own * (unit or 1)
+        return list(own.tolist())
 
     return _core.CrowdOptions(
         listed(people, "person_speed", "speed"),
-        listed(people, "person_delay", "time"),
+        listed(people, "person_delay", "delay"),
         delays.times if delays else (),
         delays.values if delays else (),
         bool(scatter),

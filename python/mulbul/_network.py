@@ -114,6 +114,8 @@ def escape_network(
         "lane_flow": (lane_flow, "cars a second"),
         "per_car": (per_car, "people"),
     }
+    if lane_flow is not None and quantity(lane_flow, "lane_flow", "cars a second") > 10:
+        note(f"lane_flow is in cars a second, so {lane_flow:g} an hour is {lane_flow / 3600:.3g}")
     network = _network_of(layer, by_car, speed_field, numbers)
     frame = Frame(*network.frame())
     wording = Wording()

@@ -125,11 +125,16 @@ class Mover {
       Fate& fate = movement_.fates[i];
       fate.waited = passages_[i].waited;
       fate.is_caught = passages_[i].is_caught;
-      if (fate.is_caught) fate.outcome = Outcome::too_late;
+      if (std::isinf(passages_[i].spare)) continue;
+      fate.latest = std::min(fate.latest, movement_.travellers[i].delay + passages_[i].spare);
+      fate.outcome = fate.is_caught ? Outcome::too_late : Outcome::escapes;
     }
   }
 
  private:
+  /// No speed makes up for a queue.
+  [[nodiscard]] bool needs_speeds() const { return options_.speeds_needed && !options_.queues; }
+
   void judge(std::size_t i, bool shut_out) {
     const Traveller& traveller = movement_.travellers[i];
     Fate& fate = movement_.fates[i];
@@ -137,7 +142,7 @@ class Mover {
     fate.outcome = outcome_of(fate.latest, traveller.delay);
     if (shut_out && fate.gets_out()) {
       fate = {.outcome = Outcome::too_late, .is_turned_away = true};
-    } else if (fate.outcome == Outcome::too_late && options_.speeds_needed) {
+    } else if (fate.outcome == Outcome::too_late && needs_speeds()) {
       fate.speed_needed = speed_needed(traveller, ways_.shortest_way(traveller.start.position));
     }
   }
@@ -162,7 +167,7 @@ class Mover {
     const Traveller& traveller = movement_.travellers[i];
     Fate& fate = movement_.fates[i];
     fate.travel = journey.seconds;
-    if (options_.speeds_needed) fate.speed_needed = speed_needed(traveller, journey.legs);
+    if (needs_speeds()) fate.speed_needed = speed_needed(traveller, journey.legs);
     if (options_.queues) passages_[i].node = tree_.add(journey.legs);
     // Whole grains sum exactly, so the order in which routes come leaves no trace.
     const double heads = std::round(traveller.heads / grain_) * grain_;

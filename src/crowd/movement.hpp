@@ -12,7 +12,7 @@ struct Fate {
   bool is_turned_away = false;
   bool is_caught = false;  ///< For having queued.
   Index last_gate = kNone;
-  double latest = NAN;
+  double latest = NAN;  ///< With their waiting, as if that stayed the same.
   double travel = NAN;  ///< Of their route, at their free speed.
   double speed_needed = NAN;
   double waited = 0;

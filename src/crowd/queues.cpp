@@ -55,22 +55,23 @@ class Simulation {
   }
 
   void add(const Traveller& traveller, Index node) {
-    movers_.push_back({traveller.heads, 0, node, {kNone, kNone}, false});
+    movers_.push_back({traveller.heads, 0, INFINITY, node, {kNone, kNone}});
     walk(movers_.size() - 1, traveller.delay);
   }
 
   void run(const Execution& execution) {
     constexpr std::size_t kBetweenReports = 1U << 20U;
-    for (std::size_t taken = 0; !arrivals_.empty(); ++taken) {
+    for (std::size_t taken = 0, fetched = 0; !arrivals_.empty(); ++taken) {
       if (taken % kBetweenReports == 0)
         report(execution, static_cast<double>(ended_) / static_cast<double>(movers_.size()));
       const auto [time, number] = arrivals_.pop();
+      fetched = fetched > 0 ? fetched - 1 : fetch_ahead();
       admit(number, time);
     }
   }
 
   [[nodiscard]] Passage passage(std::size_t number) const {
-    return {kNone, movers_[number].waited, movers_[number].is_caught};
+    return {kNone, movers_[number].waited, movers_[number].spare <= 0, movers_[number].spare};
   }
 
   [[nodiscard]] std::vector<Waiting> waiting() const {
@@ -81,16 +82,30 @@ class Simulation {
 
  private:
   struct Mover {
-    double heads, waited;
+    double heads, waited, spare;
     Index node;
     // A walk along a gate may brush the one beside it, and has not then left its own.
     std::array<Index, 2> last_gates;
-    bool is_caught;
   };
   struct Turnstile {
     double headway, free_at;
     Waiting waiting;
   };
+
+  /// An arrival reads a chain of things from all over memory. Those of several come at once here.
+  /// Unless it is inlined, GCC drops a function that only fetches.
+  [[nodiscard, gnu::always_inline]] std::size_t fetch_ahead() const {
+    constexpr std::size_t kAhead = 32;
+    const auto coming = arrivals_.coming(kAhead);
+    for (const auto& [time, i] : coming) __builtin_prefetch(&movers_[i]);
+    for (const auto& [time, i] : coming) __builtin_prefetch(&routes_[movers_[i].node]);
+    for (const auto& [time, i] : coming) {
+      const RouteTree::Node& node = routes_[movers_[i].node];
+      __builtin_prefetch(&gates_[node.gate]);
+      if (node.next != kNone) __builtin_prefetch(&routes_[node.next]);
+    }
+    return coming.size();
+  }
 
   /// On to the next gate that is new to them, or to the end.
   void walk(std::size_t number, double time) {
@@ -104,8 +119,8 @@ class Simulation {
       }
       time += node.seconds;
       // The route is known to be safe for one who has not waited, even where rounding says not.
-      mover.is_caught = mover.waited > 0 && time >= node.deadline;
-      mover.node = mover.is_caught ? kNone : node.next;
+      if (mover.waited > 0) mover.spare = std::min(mover.spare, node.deadline - time);
+      mover.node = mover.spare <= 0 ? kNone : node.next;
     }
     ++ended_;
   }
@@ -121,8 +136,8 @@ class Simulation {
       mover.waited += wait;
       gate.waiting.seconds += wait * mover.heads;
       gate.waiting.longest = std::max(gate.waiting.longest, wait);
-      if (gate.free_at >= node.wait_until) {
-        mover.is_caught = true;
+      mover.spare = std::min(mover.spare, node.wait_until - gate.free_at);
+      if (mover.spare <= 0) {
         ++ended_;
         return;
       }
@@ -135,8 +150,8 @@ class Simulation {
   }
 
   const RouteTree& routes_;
-  std::vector<Turnstile> gates_;
-  std::vector<Mover> movers_;
+  LargeVector<Turnstile> gates_;
+  LargeVector<Mover> movers_;
   RisingQueue arrivals_;
   std::size_t ended_ = 0;
 };

@@ -30,7 +30,7 @@ class RouteTree {
   };
 
   const Execution& execution_;
-  std::vector<Node> nodes_;
+  LargeVector<Node> nodes_;
   std::vector<Branch> branches_;
   std::unordered_map<std::size_t, Index> ends_;  // the newest last leg over each cell or arc
 };
@@ -39,6 +39,8 @@ struct Passage {
   Index node = kNone;  ///< In: where their route starts; `kNone` if they have none.
   double waited = 0;
   bool is_caught = false;
+  /// The least by which they are ahead of the hazard, once they have waited; 0 or less if caught.
+  double spare = INFINITY;
 };
 
 struct Waiting {

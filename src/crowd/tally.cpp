@@ -32,9 +32,8 @@ Table list_groups(const Ways& ways, const Movement& movement) {
   std::vector<double> latest;
   std::vector<std::int64_t> outcomes;
   const auto key = [&](std::size_t i) {
-    const Fate& fate = movement.fates[i];
     return std::tuple(movement.travellers[i].row, movement.travellers[i].start.position,
-                      fate.outcome, fate.is_turned_away ? 0 : fate.latest);
+                      movement.fates[i].outcome);
   };
   for (std::size_t i = 0; i < movement.fates.size(); ++i) {
     if (movement.travellers[i].start.position == kNowhere) continue;
@@ -45,6 +44,7 @@ Table list_groups(const Ways& ways, const Movement& movement) {
       outcomes.push_back(static_cast<std::int64_t>(movement.fates[i].outcome));
     }
     heads.back() += movement.travellers[i].heads;
+    latest.back() = std::fmin(latest.back(), movement.fates[i].latest);
   }
   Table table;
   ways.locate(positions, table);
@@ -94,8 +94,10 @@ void note_crowded_exit(Ways& ways, const Movement& movement, Findings& findings)
   for (std::size_t i = 0; i < movement.fates.size(); ++i) {
     const Traveller& traveller = movement.travellers[i];
     if (movement.fates[i].last_gate == kNone || traveller.heads == 0) continue;
+    const double full = std::floor(traveller.heads / ways.seats());
     Use& use = uses[movement.fates[i].last_gate];
-    use = {use.heads + traveller.heads, use.turns + traveller.heads / ways.seats(),
+    use = {use.heads + traveller.heads,
+           use.turns + full + std::min(1.0, traveller.heads - full * ways.seats()),
            std::min(use.first, movement.out_at(i)), std::max(use.last, movement.out_at(i))};
   }
   Finding worst{Kind::crowded_exit, "queues"};
@@ -160,11 +162,16 @@ void add_people_columns(const Movement& movement, const CrowdOptions& options,
   std::vector<double> out_at(rows, NAN);
   std::vector<double> needed(rows, NAN);
   std::vector<double> reached(rows, NAN);
+  std::vector<std::size_t> least_spare = movement.tightest;  // which a queue may have changed
+  const auto margin = [&](std::size_t i) {
+    return movement.fates[i].latest - movement.travellers[i].delay;
+  };
   for (std::size_t i = 0; i < movement.fates.size(); ++i) {
     const auto& [start, row, heads, speed, delay] = movement.travellers[i];
     const Fate& fate = movement.fates[i];
     if (start.position == kNowhere) continue;
     worst[row] = std::max(worst[row], fate.outcome);
+    if (margin(i) < margin(least_spare[row])) least_spare[row] = i;
     needed[row] = std::fmax(needed[row], fate.speed_needed);
     reached[row] = std::fmin(reached[row], start.reached);
     if (!fate.gets_out()) continue;
@@ -185,9 +192,11 @@ void add_people_columns(const Movement& movement, const CrowdOptions& options,
     return std::string(is_unknown ? "unplaced" : name_of(worst[one.row]));
   });
   add("travel", "s", [](const Traveller&, const Fate& fate) { return fate.travel; });
-  add("latest_departure", "s", [](const Traveller&, const Fate& fate) { return fate.latest; });
+  add("latest_departure", "s", [&](const Traveller& one, const Fate&) {
+    return movement.fates[least_spare[one.row]].latest;
+  });
   add("margin", "s",
-      [](const Traveller& one, const Fate& fate) { return fate.latest - one.delay; });
+      [&](const Traveller& one, const Fate&) { return margin(least_spare[one.row]); });
   add("exit", "", [&](const Traveller&, const Fate& fate) {
     return fate.exit == kNowhere ? std::string() : exit_names[fate.exit];
   });
@@ -223,3 +232,9 @@ void check_capacities(std::span<const double> capacities, std::size_t places) {
 }
 
 }  // namespace mulbul::detail
+
+std::size_t mulbul::Crowd::long_queues() const {
+  if (queues.rows() == 0) return 0;
+  const std::span<const double> waited = queues.values<double>("waited");
+  return std::ranges::count_if(waited, [&](double seconds) { return seconds >= waited[0] / 50; });
+}

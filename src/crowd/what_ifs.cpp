@@ -38,7 +38,8 @@ std::vector<Traveller> left_behind(Ways& ways, std::span<const Traveller> travel
 }  // namespace
 
 Table rank(const Ways& ways, std::vector<Closure> closures, double heads_out) {
-  std::ranges::stable_sort(closures, {}, &Closure::heads_out);
+  std::ranges::stable_sort(closures, {},
+                           [](const Closure& one) { return std::fmin(one.heads_out, INFINITY); });
   std::vector<std::string> names;
   std::vector<std::size_t> positions;
   std::vector<double> lost;

@@ -10,7 +10,7 @@ namespace mulbul::detail {
 struct Closure {
   std::string name;
   std::size_t position = kNowhere;
-  double heads_out = 0;  ///< While it is closed.
+  double heads_out = 0;  ///< While it is closed; NaN if it closes nothing.
 };
 
 /// `Crowd::ranking`.

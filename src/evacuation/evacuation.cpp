@@ -105,7 +105,7 @@ Evacuation evacuate(const Site& site, EvacuationOptions options) {
   detail::Setting setting = detail::set_out(site, std::move(options), study);
   study.fields = escape(study.scene, execution);
   detail::GridWays ways(study.scene, setting.exits,
-                        {&study.fields, crowd.queues, keeps_routes, execution});
+                        {&study.fields, crowd.queues, keeps_routes, site.road_width(), execution});
   Table new_exits;
   if (crowd.add_exits > 0) {
     new_exits = detail::site_exits(ways, setting.travellers, crowd.add_exits,
@@ -132,12 +132,25 @@ Evacuation evacuate(const Site& site, EvacuationOptions options) {
   }
 
   note_areas(study, setting.spread_out);
+  if (crowd.scatter && site.is_roads() && study.scene.hazard.size() > 0)
+    study.findings.push_back({Kind::scattered_on_roads, "people"});
+  if (crowd.queues && site.is_roads()) {
+    const CellSizes& sizes = site.ground().sizes;
+    study.findings.push_back(
+        detail::about(Kind::queues_on_drawn_roads, "queues", {},
+                      site.road_width().value_or(3 * std::max(sizes.width(0), sizes.height(0)))));
+  }
   if (!has_least_refuge && !setting.exits.small_refuges().empty())
     note_small_refuges(study, movement, ways, setting.exits);
   if (study.scene.hazard.size() == 0) study.findings.push_back({Kind::no_hazard, "hazard"});
   detail::note_what_ifs(crowd, to_rank.has_value(), study.findings);
-  if (to_rank)
+  if (to_rank) {
+    // A fallen bridge stops people, and not the fire.
+    to_rank->hazard = study.scene.hazard;
+    to_rank->hazard_areas = to_rank->fire = {};
+    to_rank->fire_speed.reset();
     study.crowd.ranking = detail::rank_closures(site, std::move(*to_rank), ways, study.findings);
+  }
   return study;
 }
 

@@ -37,7 +37,7 @@ bool GridWays::has_given_fields() const {
 }
 
 const Gates& GridWays::gate_map() {
-  if (!gates_) gates_.emplace(given_, options_.queues);
+  if (!gates_) gates_.emplace(given_, options_.queues, options_.road_width.value_or(kNever));
   return *gates_;
 }
 

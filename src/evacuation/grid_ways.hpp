@@ -15,7 +15,8 @@ class GridWays : public Ways {
   struct Options {
     const Escape* fields = nullptr;  ///< Of the scene as it is, if they are known.
     bool queues = false;
-    bool keeps_routes = false;  ///< Whether the caller does, one for each row.
+    bool keeps_routes = false;           ///< Whether the caller does, one for each row.
+    std::optional<double> road_width{};  ///< No gate is wider, however coarse the cells.
     Execution execution{};
   };
 

@@ -41,7 +41,9 @@ Table rank_closures(const Site& site, EvacuationOptions options, const Ways& way
     const Site closed = site.blocking({place});
     closures.push_back({label_of(places, i),
                         place.runs.empty() ? kNowhere : site.ground().pace().index_of(place.cell()),
-                        heads_out_of(closed, options)});
+                        count_cells(closed.blocked()) > count_cells(site.blocked())
+                            ? heads_out_of(closed, options)
+                            : NAN});
     for (Finding finding : closed.findings()) {
       finding.input = "rank";
       const auto known = std::ranges::find(doubts, finding.kind, &Finding::kind);

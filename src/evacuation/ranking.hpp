@@ -5,8 +5,7 @@
 
 namespace mulbul::detail {
 
-/// `Crowd::ranking`. Each closure is a study of its own, since it may move people, close an exit or
-/// hold a fire back.
+/// `Crowd::ranking`. Each closure is a study of its own, since it may move people or close an exit.
 Table rank_closures(const Site& site, EvacuationOptions options, const Ways& ways,
                     Findings& findings);
 

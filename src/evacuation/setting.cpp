@@ -86,18 +86,15 @@ std::vector<Traveller> muster_people(const Places& people, const Site& site,
     for_each_part(people[row], "people", [&](const Place& part) {
       const bool is_area = !part.runs.empty() && !is_one_cell(part);
       if (!is_area || !options.crowd.scatter) {
-        study.parties.push_back({part.runs.empty() ? kNoCell : part.cell(), part.heads});
         if (is_area) spread_out.push_back(part);
         return muster.add(row, part.heads, start_of(part, site, scene));
       }
       const Scatter scatter(part);
-      const std::size_t before = muster.travellers().size();
+
       muster.scatter(row, part.heads, [&](std::size_t i, std::size_t count) {
         const Cell cell = scatter.cell(i, count);
         return Start{scene.ground.pace().index_of(cell), 0, hazard_at(scene, cell)};
       });
-      for (const Traveller& one : std::span(muster.travellers()).subspan(before))
-        study.parties.push_back({scene.ground.pace().cell_at(one.start.position), one.heads});
     });
     if (people[row].parts.empty()) continue;
     shared.places.push_back(describe(people[row], "people"));

@@ -13,7 +13,7 @@ struct Setting {
   Places spread_out;  ///< The parts of more than one cell whose people start in the middle.
 };
 
-/// Fills the study's `scene`, `fire` and `parties`, and what it has on placing.
+/// Fills the study's `scene` and `fire`, and what it has on placing.
 Setting set_out(const Site& site, EvacuationOptions options, Evacuation& study);
 
 }  // namespace mulbul::detail

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 namespace mulbul::detail {
@@ -15,6 +16,7 @@ namespace mulbul::detail {
 /// unsorted, in bins by the first byte in which their time differs from the present.
 class RisingQueue {
  public:
+  using Entry = std::pair<std::uint64_t, std::size_t>;  ///< The time as bits that rise with it.
   struct Event {
     double time;
     std::size_t item;
@@ -39,6 +41,11 @@ class RisingQueue {
     return {std::bit_cast<double>((key & kSign) != 0 ? key ^ kSign : ~key), item};
   }
 
+  /// Up to so many that are soon to be taken.
+  [[nodiscard]] std::span<const Entry> coming(std::size_t most) const {
+    return std::span(sorted_).last(std::min(most, sorted_.size()));
+  }
+
   void clear() {
     while (words_in_use_ != 0) bins_[take_first_bin()].clear();
     sorted_.clear();
@@ -47,7 +54,6 @@ class RisingQueue {
   }
 
  private:
-  using Entry = std::pair<std::uint64_t, std::size_t>;  // the time as bits that rise with it
   static constexpr std::uint64_t kSign = std::uint64_t{1} << 63U;
   static constexpr std::size_t kBins = std::size_t{8} * 256;
 

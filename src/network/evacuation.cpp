@@ -1,88 +1,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "mulbul/network_evacuation.hpp"
 #include "src/crowd/tally.hpp"
 #include "src/crowd/what_ifs.hpp"
-#include "src/grid/workers.hpp"
+
 #include "src/network/apart.hpp"
-#include "src/network/hazard.hpp"
+#include "src/network/layout.hpp"
 #include "src/network/pieces.hpp"
-#include "src/network/placing.hpp"
-#include "src/places/describe.hpp"
 
 namespace mulbul {
 namespace detail {
 namespace {
 
 using Kind = Finding::Kind;
-
-/// Everything in its place, before the lines are cut.
-struct Layout {
-  Placer placer;
-  std::vector<Traveller> travellers{};
-  std::vector<Footing> exits{}, blocks{}, closures{}, candidates{};
-  std::vector<std::string> closure_names{};
-  std::vector<Reached> reached{};
-};
-
-void add_bridges(const Junctions& network, Layout& layout) {
-  const std::size_t before = layout.closures.size();
-  for (Index line = 0, last = kNone; line < network.lines.size(); ++line) {
-    const Index road = network.lines[line].road;
-    if (road == kNone || !network.roads[road].is_bridge) continue;
-    const double length = network.lines.length(line);
-    if (std::exchange(last, road) != road) {
-      layout.closures.push_back({.point = network.lines.point_at({line, length / 2})});
-      layout.closure_names.push_back(network.roads[road].name);
-    }
-    layout.closures.back().stretches.push_back({line, 0, length});
-  }
-  if (layout.closures.size() == before) throw Refusal({Kind::no_bridges, "rank"});
-}
-
-/// Where the hazard never comes, whoever gets to a stretch gets to its end.
-void add_trial_spots(Layout& layout) {
-  constexpr double kSpacing = 10;
-  for (const auto& [stretch, time] : layout.reached) {
-    for (auto step = static_cast<std::size_t>(stretch.from / kSpacing) + 1;
-         static_cast<double>(step) * kSpacing < stretch.to; ++step)
-      layout.placer.cuts.add(Spot{stretch.line, static_cast<double>(step) * kSpacing});
-  }
-}
-
-Layout lay_out(const Junctions& network, const NetworkEvacuationOptions& options,
-               Findings& findings) {
-  check_capacities(options.crowd.capacities, options.exits.size());
-  double heads = 0;
-  for (std::size_t row = 0; row < options.people.size(); ++row) {
-    check_heads(options.people[row].heads, [&] { return describe(options.people, row, "people"); });
-    heads += options.people[row].heads;
-  }
-  const double seats = network.options.by == By::car ? network.options.per_car : 1;
-  Muster muster(options.crowd, {network.walking_speed(), options.delay, seats},
-                options.people.size(), heads, options.execution);
-  Layout layout{{network, findings}};
-  Placer& placer = layout.placer;
-  layout.exits = placer.place_exits(options.exits, "exits");
-  placer.place_people(options.people, options.crowd.scatter, muster);
-  layout.travellers = std::move(muster.travellers());
-  layout.blocks = placer.place_closures(options.block, "block");
-  layout.closures = placer.place_closures(options.rank, "rank");
-  for (std::size_t i = 0; i < options.rank.size(); ++i)
-    layout.closure_names.push_back(label_of(options.rank, i));
-  if (options.rank_bridges) add_bridges(network, layout);
-  layout.candidates = placer.place_exits(options.candidates, "candidates");
-
-  layout.reached = hazard_along(placer.lines, options, findings);
-  for (const Reached& reached : layout.reached) placer.cuts.add(reached.stretch);
-  if (options.crowd.add_exits > 0) add_trial_spots(layout);
-  constexpr double kCutBytes = 400;
-  make_room(options.execution,
-            {placer.cuts.size(), "pieces of road", kCutBytes * placer.cuts.size()});
-  return layout;
-}
 
 class Study {
  public:
@@ -94,7 +28,8 @@ class Study {
         graph_(lines(), std::move(layout_.placer.cuts), network.cuts.size()),
         link_hazard_(link_hazards()),
         ways_(network, lines(), graph_, node_hazards(), options.execution),
-        closed_(graph_.links().size()) {
+        closed_(graph_.links().size()),
+        refuge_times_(graph_.links().size(), NAN) {
     found.unplaced = std::move(layout_.placer.unplaced);
     for (const Footing& block : layout_.blocks) close(block, closed_);
     for (Traveller& one : layout_.travellers) {
@@ -116,13 +51,15 @@ class Study {
     found_.crowd.ranking = std::move(ranking);
     found_.crowd.new_exits = std::move(new_exits);
     ways_.choose(network_.walking_speed(), {});
-    cut_into_pieces(lines(), graph_, ways_, closed_, load, found_);
+    cut_into_pieces(lines(), graph_, ways_, {closed_, refuge_times_, load}, found_);
     for (std::size_t link = 0; link < closed_.size(); ++link) {
       const Index road = lines()[graph_.links()[link].stretch.line].road;
-      if (closed_[link] && (found_.closed.empty() || found_.closed.back() != road))
+      if (closed_[link] && road != kNone && (found_.closed.empty() || found_.closed.back() != road))
         found_.closed.push_back(road);
     }
     note_widths(load);
+    if (options_.crowd.scatter && found_.has_hazard)
+      found_.findings.push_back({Kind::scattered_on_roads, "people"});
     if (!found_.has_hazard) found_.findings.push_back({Kind::no_hazard, "hazard"});
     note_what_ifs(options_.crowd, !layout_.closures.empty(), found_.findings);
   }
@@ -175,6 +112,8 @@ class Study {
     for (std::size_t i = 0; i < layout_.exits.size(); ++i) {
       if (layout_.exits[i].empty()) continue;
       for_each_node(layout_.exits[i], [&](Index node) { exits.push_back({node, names_.size()}); });
+      for (const Stretch stretch : layout_.exits[i].stretches)
+        for_each_link(stretch, [&](Index link) { refuge_times_[link] = link_hazard_[link]; });
       names_.push_back(label_of(options_.exits, i));
       positions.push_back(ways_.add_landmark(layout_.exits[i].point));
       found_.exits_placed.push_back(i);
@@ -198,6 +137,7 @@ class Study {
       if (std::isfinite(link_hazard_[i]) || closed_[i] || lines()[link.stretch.line].road == kNone)
         continue;
       spared.push_back(link);
+      refuge_times_[i] = INFINITY;
       refuges.join(link.from, link.to);
     }
     std::map<Index, std::size_t> numbers;
@@ -229,7 +169,7 @@ class Study {
     closures.reserve(layout_.closures.size());
     for (const Footing& closure : layout_.closures) {
       closures.push_back({layout_.closure_names[closures.size()], ways_.add_landmark(closure.point),
-                          heads_out_with(closure)});
+                          closure.empty() ? NAN : heads_out_with(closure)});
     }
     return rank(ways_, std::move(closures), heads_out_with({}));
   }
@@ -239,7 +179,8 @@ class Study {
     for (const Footing& candidate : layout_.candidates)
       for_each_node(candidate, [&](Index node) { nodes.push_back(node); });
     for (Index node = 0; options_.candidates.empty() && node < graph_.nodes(); ++node) {
-      if (lines()[graph_.spot_of(node).line].road != kNone) nodes.push_back(node);
+      const Index road = lines()[graph_.spot_of(node).line].road;
+      if (road != kNone && network_.roads[road].has_frontage) nodes.push_back(node);
     }
     return site_exits(ways_, layout_.travellers, options_.crowd.add_exits, &nodes, found_.findings,
                       options_.execution);
@@ -312,7 +253,8 @@ class Study {
   std::vector<double> link_hazard_;
   NetworkWays ways_;
   std::vector<bool> closed_;
-  std::vector<std::string> names_;  // of the exits
+  std::vector<double> refuge_times_;  // the hazard on each link that is an exit; else NaN
+  std::vector<std::string> names_;    // of the exits
   std::vector<double> capacities_;
 };
 

@@ -29,12 +29,13 @@ class Crosser {
     for (std::size_t i = 1; i < points.size(); ++i) {
       const Point to = on_grid(points[i]);
       const double outside = 1 - cross(from, to, {line, alongs[i - 1], alongs[i]});
-      if (lines_[line].road != kNone) {
-        metres_outside += outside * (alongs[i] - alongs[i - 1]);
-        overlaps = overlaps || outside < 1;
-      }
+      metres_outside += outside * (alongs[i] - alongs[i - 1]);
+      overlaps = overlaps || outside < 1;
       from = to;
     }
+    if (!shares_on_grid(from, from, options_.hazard_frame)) return;
+    if (const double touched = time_at(from); touched < last_time_)
+      add({line, std::max(alongs.back() - kSliver, 0.0), alongs.back()}, touched);
   }
 
   std::vector<Reached> reached;
@@ -43,6 +44,7 @@ class Crosser {
 
  private:
   static constexpr double kOnSide = 1e-7;  // in cells
+  static constexpr double kSliver = 1e-6;  // the metres that stand for a touch
 
   [[nodiscard]] Point on_grid(Point point) const {
     if (options_.to_hazard) point = options_.to_hazard(point);
@@ -96,7 +98,7 @@ class Crosser {
       const double time = time_at(at((share + next) / 2));
       // A front that is one cell thick and oblique is crossed at the cells' corners.
       if (const double touched = time_at(now); touched < std::min(time, last_time_))
-        add({segment.line, along(share), std::min(along(share) + 1e-6, segment.to)}, touched);
+        add({segment.line, along(share), std::min(along(share) + kSliver, segment.to)}, touched);
       add({segment.line, along(share), along(next)}, time);
       last_time_ = time;
       share = next;
@@ -115,16 +117,25 @@ std::vector<Reached> under_areas(const Lines& lines, const MapPlaces& areas, Fin
   const LineIndex index(lines);
   std::vector<Reached> reached;
   std::vector<std::string> nowhere;
+  const Bounds map = extent_of(lines.frame());
+  bool is_near = false;
   for (std::size_t i = 0; i < areas.size(); ++i) {
     const std::string where = describe(areas, i, "hazard");
     if (!(areas[i].start >= 0)) throw InputError(where + ": its arrival must be 0 or more");
     if (areas[i].geometry.empty()) nowhere.push_back(where);
     for (const Shape& shape : shapes_on(lines.frame(), areas[i])) {
+      const auto [least, most] = bounds_of(shape.rings[0]);
+      if (least.x > map.most.x || most.x < map.least.x || least.y > map.most.y ||
+          most.y < map.least.y)
+        continue;
+      is_near = true;
       if (shape.kind == Shape::Kind::point)
         throw InputError(where + ": it is a point, but a hazard must cover an area");
       for (const Stretch stretch : index.under(shape)) reached.push_back({stretch, areas[i].start});
     }
   }
+  if (!is_near)
+    throw Refusal(about(Kind::none_on_the_map, "hazard", {describe(areas, 0, "hazard")}));
   add_if_any(findings, Kind::no_geometry, "hazard", std::move(nowhere));
   if (reached.empty()) findings.push_back({Kind::hazard_off_roads, "hazard"});
   return reached;

@@ -124,9 +124,9 @@ void Lines::trace(Stretch stretch, const std::function<void(Point, double)>& vis
   visit(point_at({stretch.line, stretch.to}), stretch.to);
 }
 
-LineIndex::LineIndex(const Lines& lines) : lines_(lines) {
+LineIndex::LineIndex(const Lines& lines, Index first) : lines_(lines) {
   std::vector<Bounds> boxes;
-  for (Index line = 0; line < lines.size(); ++line) {
+  for (Index line = first; line < lines.size(); ++line) {
     const std::span<const Point> points = lines.points(line);
     for (Index i = 0; i + 1 < points.size(); ++i) {
       segments_.push_back({line, i});

@@ -75,10 +75,10 @@ struct Nearby {
   double metres = 0;
 };
 
-/// Finds the lines that there are when it is made. They must outlive it.
+/// Finds the lines that there are when it is made, from `first` on. They must outlive it.
 class LineIndex {
  public:
-  explicit LineIndex(const Lines& lines);
+  explicit LineIndex(const Lines& lines, Index first = 0);
 
   /// The nearest point of each segment within `reach`, which `visit` may lower.
   void for_each_near(Point point, const double& reach,

@@ -6,7 +6,7 @@
 
 #include "mulbul/site.hpp"
 #include "mulbul/wording.hpp"
-#include "src/network/junctions.hpp"
+#include "src/network/gaps.hpp"
 #include "src/places/wrap.hpp"
 #include "src/travel/map_scale.hpp"
 
@@ -23,7 +23,8 @@ void check(const NetworkOptions& options) {
   if (!is_positive(options.lane_flow)) throw InputError("a lane's flow must be above 0");
   if (!(options.per_car >= 1) || std::isinf(options.per_car))
     throw InputError("a car must hold 1 person or more");
-  if (!(options.snap >= 0)) throw InputError("the snap must be 0 or more");
+  if (!(options.snap >= 0 && options.snap <= 1e5))
+    throw InputError("the snap must be from 0 to 100 km");
   // Every end joins every line that is so near, so more would soon join all to all.
   if (!(options.join >= 0 && options.join <= 100))
     throw InputError("the gap that is joined must be from 0 to 100 m");
@@ -57,7 +58,12 @@ Lines empty_lines(const Bounds& bounds, const NetworkOptions& options) {
   const Point size{(bounds.most.x - bounds.least.x) * scale.x,
                    (bounds.most.y - bounds.least.y) * scale.y};
   const double span = std::max(size.x, size.y);
-  const double margin = span / 50 + std::min(options.snap, std::max(span, NetworkOptions().snap));
+  if (options.crs.empty() && span < 2 && std::abs(bounds.least.x) <= 360 &&
+      std::abs(bounds.least.y) <= 90) {
+    throw InputError(
+        "the roads have no CRS, and would span under 2 m; if they are in degrees, assign a CRS");
+  }
+  const double margin = span / 50 + options.snap;
   const double cell = (span + 2 * margin) / kSide;
   const auto cells = [&](double metres) {
     return static_cast<std::size_t>(std::ceil((metres + 2 * margin) / cell));
@@ -106,49 +112,6 @@ Lines lines_of(std::vector<Road>& roads, const NetworkOptions& options) {
   return lines;
 }
 
-struct Vertex {
-  Point at;
-  Spot spot;
-  bool is_end;
-};
-
-/// Joins the lines at a vertex to those that pass near it.
-void close_gaps(std::span<const Vertex> here, Index cut, Junctions& network) {
-  const auto level_of = [&](Spot spot) {
-    return network.roads[network.lines[spot.line].road].level;
-  };
-  std::vector<Nearby> found;
-  network.index.for_each_near(here[0].at, network.options.join, [&](Nearby near) {
-    const auto is_own = [&](const Vertex& own) {
-      return own.spot.line == near.spot.line &&
-             std::abs(own.spot.along - near.spot.along) <= 2 * network.options.join;
-    };
-    // A bridge lands end to end, though on another level.
-    const bool is_end = std::min(near.spot.along, network.lines.length(near.spot.line) -
-                                                      near.spot.along) <= network.options.join;
-    const auto can_join = [&](const Vertex& own) {
-      return own.is_end && (is_end || level_of(own.spot) == level_of(near.spot));
-    };
-    if (std::ranges::none_of(here, is_own) && std::ranges::any_of(here, can_join))
-      found.push_back(near);
-  });
-  std::ranges::sort(found, {}, [](const Nearby& near) {
-    return std::tuple(near.spot.line, near.metres, near.spot.along);
-  });
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const auto [spot, metres] = found[i];
-    if (i > 0 && found[i - 1].spot.line == spot.line) continue;
-    if (metres < kTouching) {
-      network.cuts.add(spot, cut);
-      continue;
-    }
-    const Index gap = network.lines.add(std::array{here[0].at, network.lines.point_at(spot)},
-                                        {.speed = network.lines[spot.line].speed});
-    network.cuts.add({gap, 0}, cut);
-    network.cuts.add({gap, network.lines.length(gap)}, network.cuts.add(spot));
-  }
-}
-
 }  // namespace
 
 Junctions::Junctions(std::vector<Road> given, NetworkOptions how)
@@ -167,6 +130,7 @@ Junctions::Junctions(std::vector<Road> given, NetworkOptions how)
   std::ranges::sort(vertices, {}, [](const Vertex& vertex) {
     return std::tuple(vertex.at.x, vertex.at.y, vertex.spot.line, vertex.spot.along);
   });
+  std::vector<Gap> gaps;
   for (auto first = vertices.begin(); first != vertices.end();) {
     const auto is_apart = [&](const Vertex& other) { return !is_same(other.at, first->at); };
     const std::span<const Vertex> here(first, std::find_if(first, vertices.end(), is_apart));
@@ -175,8 +139,9 @@ Junctions::Junctions(std::vector<Road> given, NetworkOptions how)
     if (here.size() == 1 && !has_end) continue;
     const Index cut = cuts.add(here[0].spot);
     for (const Vertex& other : here.subspan(1)) cuts.add(other.spot, cut);
-    if (has_end) close_gaps(here, cut, *this);
+    if (has_end) find_gaps(*this, here, cut, gaps);
   }
+  close_gaps(std::move(gaps), *this);
 }
 
 double Junctions::walking_speed() const {

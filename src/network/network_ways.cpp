@@ -179,13 +179,16 @@ void NetworkWays::locate(std::span<const std::size_t> positions, Table& table) c
   table.columns.emplace_back("y", "", std::move(ys));
 }
 
-void NetworkWays::add_leg(std::size_t arc) {
+Index NetworkWays::gate_of(std::size_t arc) const {
   const Link& link = graph_.links()[arc / 2];
+  if (lines_[link.stretch.line].road == kNone) return kNone;
   // On foot, those who meet share the width.
-  const auto way = static_cast<Index>(network_.options.by == By::car ? arc % 2 : 0);
-  legs_.push_back({arc, Leg::Kind::step,
-                   lines_[link.stretch.line].road == kNone ? kNone : 2 * link.section + way,
-                   seconds(arc), hazard_[tail_of(arc)], hazard_[head_of(arc)]});
+  return 2 * link.section + static_cast<Index>(network_.options.by == By::car ? arc % 2 : 0);
+}
+
+void NetworkWays::add_leg(std::size_t arc) {
+  legs_.push_back({arc, Leg::Kind::step, gate_of(arc), seconds(arc), hazard_[tail_of(arc)],
+                   hazard_[head_of(arc)]});
 }
 
 std::span<const Leg> NetworkWays::shortest_way(std::size_t position) {
@@ -230,6 +233,26 @@ void NetworkWays::find_safe_way(const Traveller& traveller, double slack) {
   std::reverse(legs_.begin() + 1, legs_.end());
 }
 
+void NetworkWays::queue_at_the_start() {
+  const auto first = std::ranges::find_if(legs_, [](const Leg& leg) { return leg.gate != kNone; });
+  if (first == legs_.end()) {
+    // They come to the road at the exit itself, which is no wider for that.
+    for (Leg& leg : std::span(legs_).subspan(1)) {
+      for (const Arcs* const arcs : {&outward_, &inward_}) {
+        for (const Arc& arc : arcs->of(head_of(leg.over)))
+          leg.gate = gate_of(arc.number) == kNone ? leg.gate : gate_of(arc.number);
+      }
+    }
+  } else if (network_.options.by == By::car) {
+    // A car that waits to pull out still stands at its place, so the walk comes after the wait.
+    double to_go = 0;
+    for (auto leg = std::make_reverse_iterator(first); leg != legs_.rend(); ++leg) {
+      first->wait_until = std::min(first->wait_until, leg->deadline + to_go);
+      to_go += leg->seconds;
+    }
+  }
+}
+
 void NetworkWays::route(std::span<const Traveller> travellers,
                         const std::function<void(std::size_t, const Journey&)>& take) {
   for (std::size_t i = 0; i < travellers.size(); ++i) {
@@ -243,7 +266,10 @@ void NetworkWays::route(std::span<const Traveller> travellers,
       find_safe_way(travellers[i], slack);
       journey = journey_of(travellers[i], slack);
     }
-    take(i, journey.value());
+    if (!journey) throw std::logic_error("a latest departure has no route");
+    queue_at_the_start();
+    journey->legs = legs_;
+    take(i, *journey);
   }
 }
 

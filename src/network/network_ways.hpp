@@ -72,7 +72,10 @@ class NetworkWays : public Ways {
   void retime();
   /// From the exits backward, with the time negated if it is under the hazard.
   [[nodiscard]] LargeVector<double> search_back(bool under_hazard);
+  [[nodiscard]] Index gate_of(std::size_t arc) const;
   void add_leg(std::size_t arc);
+  /// Fits the gates of `legs_` to the walk that comes before the road.
+  void queue_at_the_start();
   /// Of `legs_`, if they are safe.
   [[nodiscard]] std::optional<Journey> journey_of(const Traveller& traveller, double slack) const;
   void find_safe_way(const Traveller& traveller, double slack);

@@ -115,19 +115,22 @@ class Cutter {
 }  // namespace
 
 void cut_into_pieces(const Lines& lines, const Graph& graph, NetworkWays& ways,
-                     const std::vector<bool>& closed, std::span<const double> load,
-                     NetworkEvacuation& study) {
+                     const LinkFacts& facts, NetworkEvacuation& study) {
   const std::span<const double> walk = ways.walk_times();
   const std::span<const double> latest = ways.latest_departures();
   Cutter cutter(lines, study);
   for (std::size_t i = 0; i < graph.links().size(); ++i) {
     const Link& link = graph.links()[i];
     if (lines[link.stretch.line].road == kNone) break;
+    const double heads = facts.load[2 * i] + facts.load[2 * i + 1];
+    if (const double until = facts.exit_until[i]; !std::isnan(until) && !facts.closed[i]) {
+      cutter.add(link, {0, 0, 0, 0}, {-until, 0, -until, 0}, heads, false);
+      continue;
+    }
     const double on = ways.seconds(2 * i);
     const double back = ways.seconds(2 * i + 1);
     cutter.add(link, {walk[link.from], back, walk[link.to], on},
-               {-latest[link.from], back, -latest[link.to], on}, load[2 * i] + load[2 * i + 1],
-               closed[i]);
+               {-latest[link.from], back, -latest[link.to], on}, heads, facts.closed[i]);
   }
   cutter.tabulate();
 }

@@ -5,9 +5,14 @@
 
 namespace mulbul::detail {
 
-/// Fills the study's `pieces`, `roads` and `metres_by_outcome`. `load` is for each arc.
+struct LinkFacts {
+  const std::vector<bool>& closed;
+  std::span<const double> exit_until;  ///< When the hazard comes, if it is an exit; else NaN.
+  std::span<const double> load;        ///< For each arc.
+};
+
+/// Fills the study's `pieces`, `roads` and `metres_by_outcome`.
 void cut_into_pieces(const Lines& lines, const Graph& graph, NetworkWays& ways,
-                     const std::vector<bool>& closed, std::span<const double> load,
-                     NetworkEvacuation& study);
+                     const LinkFacts& facts, NetworkEvacuation& study);
 
 }  // namespace mulbul::detail

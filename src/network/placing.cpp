@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "src/places/describe.hpp"
 #include "src/places/wrap.hpp"
@@ -18,10 +20,33 @@ namespace {
 
 using Kind = Finding::Kind;
 
+/// The metres that stay open at each end of a line, and that close on each side of a point.
+constexpr double kSpared = 0.1;
+
+/// It is on a line, and inside an area.
 Point middle_of(const Shape& shape) {
-  if (shape.kind != Shape::Kind::line) return bounds_of(shape.rings[0]).middle();
-  const std::vector<Point>& line = shape.rings[0];
-  return box_of(line[(line.size() - 1) / 2], line[line.size() / 2]).middle();
+  const Ring& first = shape.rings[0];
+  if (shape.kind != Shape::Kind::area)
+    return box_of(first[(first.size() - 1) / 2], first[first.size() / 2]).middle();
+  Point middle = bounds_of(first).middle();
+  std::vector<double> sides;
+  for (const Ring& ring : shape.rings) {
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      const Point from = ring[i];
+      const Point to = ring[(i + 1) % ring.size()];
+      if ((from.y > middle.y) != (to.y > middle.y))
+        sides.push_back(std::lerp(from.x, to.x, (middle.y - from.y) / (to.y - from.y)));
+    }
+  }
+  std::ranges::sort(sides);
+  if ((std::ranges::lower_bound(sides, middle.x) - sides.begin()) % 2 == 1) return middle;
+  double widest = 0;
+  for (std::size_t i = 1; i < sides.size(); i += 2) {
+    if (sides[i] - sides[i - 1] <= widest) continue;
+    widest = sides[i] - sides[i - 1];
+    middle.x = (sides[i - 1] + sides[i]) / 2;
+  }
+  return middle;
 }
 
 void add_counted(Findings& findings, Finding finding) {
@@ -121,17 +146,42 @@ void Placer::for_each_part(const MapPlaces& places, std::string_view input, Role
   }
 }
 
+std::optional<std::pair<Point, Nearby>> Placer::nearest_on(const Shape& shape, Role role) const {
+  constexpr double kSpacing = 5;
+  constexpr double kMostSteps = 2000;  // along one edge
+  std::optional<std::pair<Point, Nearby>> best;
+  for (const Ring& ring : shape.rings) {
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      const Point from = ring[std::max<std::size_t>(i, 1) - 1];
+      const Point scale = lines.scale_at(from);
+      const double metres =
+          std::hypot(scale.x * (ring[i].x - from.x), scale.y * (ring[i].y - from.y));
+      const int steps = 1 + static_cast<int>(std::min(metres / kSpacing, kMostSteps));
+      for (int step = 1; step <= steps; ++step) {
+        const double share = static_cast<double>(step) / steps;
+        const Point point{std::lerp(from.x, ring[i].x, share), std::lerp(from.y, ring[i].y, share)};
+        const auto road = nearest(point, best ? best->second.metres : network_.options.snap, role);
+        if (road && (!best || road->metres < best->second.metres)) best = {point, *road};
+      }
+    }
+  }
+  return best;
+}
+
 std::vector<Footing> Placer::place_exits(const MapPlaces& places, std::string_view input) {
   std::vector<Footing> footings(places.size());
   for_each_part(places, input, Role::exit, [&](std::size_t i, const Shape* part, double) {
     if (part == nullptr) return false;
     Footing& footing = footings[i];
-    const std::vector<Stretch> under = network_.index.under(*part);
-    const Point middle = middle_of(*part);
-    const std::optional<Nearby> road = nearest(middle, network_.options.snap, Role::exit);
-    if (under.empty() && !road) return false;
-    if (footing.empty()) footing.point = middle;
-    if (under.empty()) footing.cuts.push_back(walk(middle, *road, Role::exit));
+    std::vector<Stretch> under = network_.index.under(*part);
+    std::erase_if(under, [&](Stretch stretch) {
+      const Road& road = network_.roads[lines[stretch.line].road];
+      return part->kind == Shape::Kind::area && road.level != 0 && !road.has_frontage;
+    });
+    const auto beside = under.empty() ? nearest_on(*part, Role::exit) : std::nullopt;
+    if (under.empty() && !beside) return false;
+    if (footing.empty()) footing.point = middle_of(*part);
+    if (beside) footing.cuts.push_back(walk(beside->first, beside->second, Role::exit));
     for (const Stretch stretch : under) {
       cuts.add(stretch);
       footing.stretches.push_back(stretch);
@@ -141,24 +191,37 @@ std::vector<Footing> Placer::place_exits(const MapPlaces& places, std::string_vi
   return footings;
 }
 
+std::vector<Stretch> Placer::cut_at(Point point, Nearby road) const {
+  std::vector<Stretch> stretches;
+  const auto add = [&](Spot spot) {
+    stretches.push_back({spot.line, std::max(spot.along - kSpared, 0.0),
+                         std::min(spot.along + kSpared, lines.length(spot.line))});
+  };
+  // At a junction, all that are as near, and all that end so near that they are joined there.
+  network_.index.for_each_near(point, road.metres + kTouching,
+                               [&](Nearby near) { add(near.spot); });
+  network_.index.for_each_near(lines.point_at(road.spot), network_.options.join, [&](Nearby near) {
+    const auto [line, along] = near.spot;
+    if (line != road.spot.line && (along == 0 || along == lines.length(line))) add(near.spot);
+  });
+  return stretches;
+}
+
 std::vector<Footing> Placer::place_closures(const MapPlaces& places, std::string_view input) {
-  constexpr double kSpared = 0.1;  // at each end of a line, and closed on each side of a point
   std::vector<Footing> footings(places.size());
+  if (places.empty()) return footings;
+  Index roads = 0;
+  while (roads < lines.size() && lines[roads].road != kNone) ++roads;
+  const LineIndex gaps_and_walks(lines, roads);
   std::vector<std::string> idle;
   for_each_part(places, input, Role::closure, [&](std::size_t i, const Shape* part, double) {
     if (part == nullptr) return false;
     std::vector<Stretch> under = network_.index.under(*part, kSpared);
+    std::ranges::copy(gaps_and_walks.under(*part, kSpared), std::back_inserter(under));
     const Point middle = middle_of(*part);
     const std::optional<Nearby> road = nearest(middle, network_.options.snap, Role::closure);
     if (under.empty() && !road) return false;
-    if (part->kind == Shape::Kind::point) {
-      // All that are as near, as at a junction.
-      network_.index.for_each_near(middle, road->metres + kTouching, [&](Nearby near) {
-        const auto [line, along] = near.spot;
-        under.push_back(
-            {line, std::max(along - kSpared, 0.0), std::min(along + kSpared, lines.length(line))});
-      });
-    }
+    if (road && part->kind == Shape::Kind::point) under = cut_at(middle, *road);
     if (under.empty()) idle.push_back(describe(places, i, input));
     if (footings[i].empty()) footings[i].point = middle;
     for (const Stretch stretch : under) {
@@ -186,7 +249,7 @@ void Placer::scatter_over(std::span<const Stretch> stretches, std::size_t row, d
 }
 
 void Placer::place_people(const MapPlaces& people, bool scatter, Muster& muster) {
-  Finding in_middle = about(scatter ? Kind::not_scattered : Kind::start_in_middle, "people", {});
+  Finding in_middle = about(scatter ? Kind::not_scattered : Kind::middle_of_area, "people", {});
   for_each_part(
       people, "people", Role::person, [&](std::size_t row, const Shape* part, double share) {
         const double heads = people[row].heads * share;

@@ -1,9 +1,6 @@
 // Puts places on a network's roads.
 #pragma once
 
-#include <map>
-#include <set>
-
 #include "mulbul/network_evacuation.hpp"
 #include "src/crowd/muster.hpp"
 #include "src/network/junctions.hpp"
@@ -49,6 +46,10 @@ class Placer {
   void for_each_part(const MapPlaces& places, std::string_view input, Role role,
                      const std::function<bool(std::size_t, const Shape*, double)>& place);
   [[nodiscard]] std::optional<Nearby> nearest(Point point, double reach, Role role) const;
+  /// The point of its outline that is nearest to a road, to within a few metres; and that road.
+  [[nodiscard]] std::optional<std::pair<Point, Nearby>> nearest_on(const Shape& shape,
+                                                                   Role role) const;
+  [[nodiscard]] std::vector<Stretch> cut_at(Point point, Nearby road) const;
   /// Returns the cut at the point itself.
   Index walk(Point point, Nearby road, Role role);
   void scatter_over(std::span<const Stretch> stretches, std::size_t row, double heads,

@@ -399,6 +399,13 @@ constexpr std::array kWordings{
     Wording{MULBUL_KIND(queues_take_no_space),
             "a queue takes no space here, but a real one reaches back towards the hazard, and "
             "blocks the ways that cross it"},
+    Wording{
+        MULBUL_KIND(queues_on_drawn_roads),
+        "on a grid, every road takes a crowd as if it were {size} m wide; <width> gives another, "
+        "and a network takes each road's own"},
+    Wording{MULBUL_KIND(scattered_on_roads),
+            "<scatter> starts people on the roads, so it counts no walk to them, and no hazard "
+            "beside them; give those on a beach or in a park as points"},
     Wording{MULBUL_KIND(what_if_without_queues), "{option} leaves queues out"},
     Wording{MULBUL_KIND(sited_without_capacities),
             "<add_exits> leaves capacities out, so it counts nobody who is turned away"},
@@ -413,11 +420,13 @@ constexpr std::array kWordings{
         "to 1; add a row for when the last have left, and take any who stay off the head counts"},
     Wording{MULBUL_KIND(far_from_roads),
             "{who}not placed, with no road within {size} m{larger_snap}: {places}"},
-    Wording{MULBUL_KIND(apart_from_exits),
-            "{who}cut off, on roads that lead to no exit ({parts} of the network); lines that "
-            "merely cross do not join{gap}: {places}"},
+    Wording{
+        MULBUL_KIND(apart_from_exits),
+        "{who}cut off, on roads that lead to no exit ({parts} of the network); a one-way street "
+        "may lead only in, and lines that merely cross do not join{gap}: {places}"},
     Wording{MULBUL_KIND(roads_outside_hazard),
-            "{size} m of road lie outside the extent of {input}; the hazard is taken never to get "
+            "{size} m of road, or of the walks to it, lie outside the extent of {input}; the "
+            "hazard is taken never to get "
             "there"},
     Wording{MULBUL_KIND(unreached_roads),
             "any stretch of road that the hazard never gets to counts as a refuge, even one of "
@@ -425,6 +434,9 @@ constexpr std::array kWordings{
     Wording{MULBUL_KIND(default_width),
             "roads with no width are taken to be {size} m wide ({count} of them); <width> gives "
             "another"},
+    Wording{MULBUL_KIND(middle_of_area),
+            "{who}counted in the middle of their places, but some of that ground may be worse off; "
+            "<scatter> spreads them over its roads: {places}"},
     Wording{MULBUL_KIND(not_scattered),
             "these places have no road in them, so their people start in the middle: {places}"},
     Wording{MULBUL_KIND(hazard_off_roads), "{input} covers no road; check its CRS"},
@@ -568,6 +580,10 @@ bool is_warning(Kind kind) {
                                  Kind::roads_outside_hazard,
                                  Kind::unreached_roads,
                                  Kind::hazard_off_roads,
+                                 Kind::middle_of_area,
+                                 Kind::scattered_on_roads,
+                                 Kind::not_scattered,
+                                 Kind::queues_on_drawn_roads,
                                  Kind::default_width};
   return std::ranges::count(kWarnings, kind) > 0;
 }

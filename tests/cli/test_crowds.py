@@ -103,3 +103,17 @@ def test_those_whom_the_hazard_only_cuts_off_are_isolated():
     wave = "--hazard", f"{at(4, 0)},{at(5, 0)}", "--hazard-at", "1s"
     found = summary("escape", ground, "out", "--exits", at(10, 0), "--people", at(0, 0), *wave)
     assert (found["isolated"], found["people"]["too_late"]) == (1, 1)
+
+
+def test_a_users_own_exits_csv_in_the_folder_is_left_alone():
+    Path("out").mkdir()
+    Path("out/exits.csv").write_text(given := f"x,y\n{at(10, 0)}\n")
+    done = run(*corridor("--exits", "out/exits.csv", "--people", at(0, 0)))
+    assert (done.returncode, Path("out/exits.csv").read_text()) == (0, given)
+
+
+def test_a_road_that_is_narrower_than_its_cells_keeps_its_width():
+    Path("lane.csv").write_text('heads,WKT\n100,"LINESTRING(0 0,300 0)"\n')
+    scene = "escape", "lane.csv", "out", "--cell-size=10m", "--width=1.3m", "--queues"
+    people = "--people", "lane.csv", "--weight", "heads", "--exits", "299,0"
+    assert summary(*scene, *people)["queues"][0]["longest_wait_s"] == pytest.approx(99 / 1.3)

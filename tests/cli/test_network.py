@@ -59,7 +59,8 @@ def test_a_field_that_could_be_misread_is_refused_with_the_cause():
     assert "each road needs a speed" in refused({"name": "High Street"})
     assert "limit:km/h or limit:mph" in refused({"limit": 30}, "--speed-field", "limit")
     assert 'oneway is "T"' in refused({"maxspeed": 30, "oneway": "T"})
-    assert "none of its ways is open" in refused({"highway": "footway"})
+    assert "no way that is open to cars" in refused({"highway": "footway"})
+    assert "no way that is open to cars" in refused({"motor_vehicle": "agricultural;forestry"})
     assert "--cell-size is for a grid" in refused({"maxspeed": 30}, "--cell-size", "5m")
     assert "no road is within 250 m" in refused({"maxspeed": 30}, "--people", at(0, 300))
     assert drive({"limit": 30, "maxspeed": 80}, "--speed-field", "limit:mph") == [48.3, 48.3]
@@ -97,6 +98,15 @@ def test_roads_that_do_not_join_and_people_far_from_any_are_told_of():
     assert "(--snap 400m would place all): homes.csv:3" in notes
     assert [row["outcome"] for row in read_table("out/people.csv")] == ["cut_off", "unplaced"]
     assert summary(*scene, "--join", "3m", "--snap", "400m")["people"]["safe"] == 2
+
+
+def test_degrees_with_no_crs_are_not_taken_for_metres():
+    Path("far.csv").write_text('arrival_s,WKT\n9,"POLYGON((127 37,128 37,128 38,127 37))"\n')
+    scene = "out", "--network", "--exits", at(0, 0)
+    file = roads((line((0, 0), (9, 0)), {}))
+    assert "off the map" in refusal("escape", file, *scene, "--hazard", "far.csv")
+    Path("roads.csv").write_text('WKT\n"LINESTRING(127 37,127.1 37)"\n')
+    assert "if they are in degrees" in refusal("escape", "roads.csv", *scene)
 
 
 def test_roads_are_split_where_the_outcome_changes():

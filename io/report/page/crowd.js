@@ -12,10 +12,10 @@ function crowdParts({ crowd, closed, grid, stops }, load = []) {
     if (load[at] >= froms[0]) gradeOf(scale, load[at]).cells.push([at % width, Math.floor(at / width)].map((pixel) => (pixel + 0.5) * grid.step - 0.5));
   }
 
-  const worst = crowd.queues.rows.slice(0, MOST_RINGED).map(({ cell }) => cell);
+  const worst = crowd.queues.rows.slice(0, Math.min(crowd.long_queues, MOST_RINGED)).map(({ cell }) => cell);
   const sites = crowd.new_exits.rows.map(({ cell }) => cell);
   const time = (seconds) => (Number.isFinite(seconds) ? duration(seconds, Math.ceil) : "");
-  const heads = (name, key) => ({ name, value: (row) => row[key], show: amount });
+  const heads = (name, key) => ({ name, value: (row) => row[key] ?? -Infinity, show: (count) => (Number.isFinite(count) ? amount(count) : "") });
   const times = (name, key) => ({ name, value: (row) => row[key] ?? -Infinity, show: time });
   const table = (name, { rows, count }, which, file, noun, columns, about) => rows.length > 0 && {
     name, about, rows, sortedBy: 1, descending: true,

@@ -127,7 +127,7 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk, l
           : { name: "Outcome", value: (row) => ["Get out", "", "Some or all too late", "No way out"][outcomeOf(row.spare, 0)] },
         ...(isStill ? [] : [{ name: "Leave before", value: (row) => row.latest ?? (row.spare < 0 ? -Infinity : row.spare === 0 && row.travel === null ? 0 : Infinity), show: departure }]),
         { name: `${isNetwork ? "Travel" : "Walk"}${atDelay && `, at ${duration(stops[facts.start])}`}`, value: (row) => row.travel ?? Infinity, show: walking },
-        ...(people.rows.some((row) => row.out_at > 0) ? [{ name: "Last one out", value: (row) => row.out_at ?? Infinity, show: walking }] : []),
+        ...(people.rows.some((row) => row.out_at > 0) ? [{ name: "People out", value: (row) => row.people_out, show: amount }, { name: "Last one out", value: (row) => row.out_at ?? Infinity, show: walking }] : []),
         ...(people.rows.some((row) => row.speed > 0) ? [{ name: "Speed needed", value: (row) => row.speed ?? Infinity, show: (speed) => (Number.isFinite(speed) ? `${amount(speed)} m/s` : "none will do") }] : []),
         { name: "Exit", value: (row) => row.exit },
       ]),
@@ -155,11 +155,11 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk, l
     },
 
     overlay(pen, stop, shown) {
-      const radius = dots.length > 300 ? 2 : 5;
+      const radius = dots.length > 2000 ? 1.2 : dots.length > 300 ? 2 : 5;
       if (shown.exits) pen.rimmed(edges, WAY_OUT, 6, INK);
       if (shown.loads) crowd.drawLoads(pen);
       if (shown.routes) pen.lines(routes, ROUTE, routes.length > 50 ? 1 : 2);
-      if (shown.people) for (const [sort, [, colour]] of DOTS.entries()) pen.dots(dotsOf(sort, stop), colour, radius, sort === 0 ? INK : "#fff");
+      if (shown.people) for (const [sort, [, colour]] of DOTS.entries()) pen.crowd(dotsOf(sort, stop), colour, radius, sort === 0 ? INK : "#fff");
       if (shown.marks) crowd.drawMarks(pen);
       if (!shown.exits) return;
       pen.diamonds(exits.marks, WAY_OUT, exits.marks.length > 100 ? 4 : 9);

@@ -78,6 +78,18 @@ class Pen {
     this.marks(cells, colour, rim, (x, y) => this.context.arc(x, y, radius, 0, 2 * Math.PI));
   }
 
+  /** Dots whose rims all lie beneath, so that a throng of them keeps its colour. */
+  crowd(cells, colour, radius, rim) {
+    for (const [fill, reach] of [[rim, radius + (radius < 3 ? 0.5 : 1)], [colour, radius]]) {
+      this.context.fillStyle = fill;
+      for (const cell of cells) {
+        this.context.beginPath();
+        this.context.arc(...this.toScreen(cell), reach, 0, 2 * Math.PI);
+        this.context.fill();
+      }
+    }
+  }
+
   diamonds(cells, colour, radius) {
     this.marks(cells, colour, INK, (x, y) => {
       for (const [right, down] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) {
