@@ -193,8 +193,8 @@ TEST(Places, PartsShareTheirPeopleAndTheRowIsTheWorstOff) {
             (std::vector<std::string>{"cut_off", "safe"}));
   EXPECT_EQ(study.routes[1]->seconds, 2);
   EXPECT_EQ(study.exits.values<double>("people")[0], 11);
-  EXPECT_EQ(kinds_of(study.findings),
-            (std::vector{Kind::unplaced, Kind::shared_people, Kind::no_hazard}));
+  EXPECT_EQ(kinds_of(study.findings), (std::vector{Kind::unplaced, Kind::shared_people,
+                                                   Kind::crowded_exit, Kind::no_hazard}));
   EXPECT_EQ(locate({line({0, 0}, {1, 0}), line({2, 0}, {5, 0})}, {1, 9}).parts[1].share, 0.75);
 }
 

@@ -211,9 +211,7 @@ void summarise(const Outcomes& outcomes, const Extent& extent, const Frame& fram
   const auto loads = outcomes.exits.values<double>("people");
   json["exits"] = Json::array();
   for (std::size_t i = 0; i < loads.size(); ++i) {
-    json["exits"].push_back({{"name", names[i]},
-                             {"people", count_of(loads[i])},
-                             {"last_out_s", outcomes.exits.values<double>("last_out")[i]}});
+    json["exits"].push_back({{"name", names[i]}, {"people", count_of(loads[i])}});
     if (has_people && (loads[i] > 0 || loads.size() <= kMostListed))
       text += summary_line("exit " + names[i], as_people(loads[i]));
   }

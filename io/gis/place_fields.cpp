@@ -215,9 +215,9 @@ void read_arrivals(PlaceTable& table, std::span<text::Decimals> decimals,
                     list_fields(table.fields)));
   }
   Column& column = table.fields.columns[std::ranges::find_if(names, is_arrival) - names.begin()];
-  std::optional<double> declared = text::unit_after(column.name, "arrival", kTime);
-  if (declared == 0) declared.reset();
-  if (declared && declared != options.arrival_unit.value_or(*declared))
+  const double declared = text::unit_after(column.name, "arrival", kTime).value_or(0);
+  const double unit = options.arrival_unit.value_or(declared);  // 0 if there is none
+  if (declared > 0 && declared != unit)
     throw InputError(
         fmt::format("--hazard-unit: the field {} has another; leave it out", column.name));
   for (std::size_t row = 0; Place & place : table.places) {
@@ -226,13 +226,12 @@ void read_arrivals(PlaceTable& table, std::span<text::Decimals> decimals,
     const auto [number, own] = text::number_and_unit(field);
     const double time = decimals[place.source.value()].parse_amount(number.empty() ? own : number,
                                                                     place.where, column.name);
-    if (time != 0 && own.empty() && !declared && !options.arrival_unit) {
+    if (time != 0 && own.empty() && unit == 0) {
       throw InputError(fmt::format(
           "{}: its arrival has no unit, which is never guessed; give --hazard-unit s, min or h",
           place.where));
     }
-    place.start = time * (own.empty() ? declared.value_or(options.arrival_unit.value_or(1))
-                                      : text::parse_unit(own, kTime, place.where));
+    place.start = time * (own.empty() ? unit : text::parse_unit(own, kTime, place.where));
   }
 }
 

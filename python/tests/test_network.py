@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import Delaunay
 
 
+@pytest.mark.filterwarnings("ignore:nobody queues here")
 @pytest.mark.parametrize("seed", range(5))
 def test_times_equal_scipys_dijkstra(seed):
     dice = np.random.default_rng(seed)

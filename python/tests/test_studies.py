@@ -136,7 +136,8 @@ def corridor(**options):
 
 
 def test_people_and_exits():
-    found = corridor(people=[(0, 0), (0, 1), (0, 4)], weight=[2, 3, 5])
+    with pytest.warns(mulbul.Note, match="nobody queues here"):
+        found = corridor(people=[(0, 0), (0, 1), (0, 4)], weight=[2, 3, 5])
     assert found.people[["outcome", "latest_departure", "margin", "exit"]].tolist() == [
         ("too_late", 1, -1, ""),
         ("escapes", 3, 1, "1"),
@@ -144,7 +145,7 @@ def test_people_and_exits():
     ]
     same(found.people["travel"], [np.nan, 4, 1])
     assert [route and route.seconds for route in found.people_routes] == [None, 4, 1]
-    assert found.exits.tolist() == [("1", 0, 5, 8)]
+    assert found.exits.tolist() == [("1", 0, 5, 8, 6)]
     assert found.heads == {"safe": 5, "escapes": 3, "too_late": 2, "cut_off": 0, "unplaced": 0}
     assert found.areas == {"safe": 2, "escapes": 3, "too_late": 1, "cut_off": 0}
     assert corridor(people=np.ones((1, 6), bool)).heads["escapes"] == 3

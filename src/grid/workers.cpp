@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cmath>
 #include <exception>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -35,7 +36,9 @@ namespace mulbul::detail {
 namespace {
 
 void launch_on_tbb(unsigned count, const std::function<void(unsigned)>& work) {
-  tbb::task_arena(static_cast<int>(count)).execute([&] {
+  // One that is dropped lingers until a worker visits it, and each that lingers slows the next.
+  thread_local std::map<unsigned, tbb::task_arena> arenas;
+  arenas.try_emplace(count, static_cast<int>(count)).first->second.execute([&] {
     tbb::task_group group;
     for (unsigned worker = 1; worker < count; ++worker)
       group.run([&work, worker] { work(worker); });

@@ -319,7 +319,9 @@ def test_overwriting_a_folder_removes_only_its_own_stale_outputs():
     answer("escape", "plan.txt", "out", "--no-routes", "--overwrite")
     assert sorted(os.listdir("out")) == [
         ".written-by-mulbul",
+        "exits.csv",
         "latest_departure.tif",
+        "load.tif",
         "notes.txt",
         "outcome.png",
         "outcome.tif",

@@ -266,5 +266,5 @@ def test_a_csv_has_12_digits_and_a_geopackage_all():
 def test_more_columns_than_a_geopackage_holds():
     more = "".join(f",c{i}" for i in range(2100))
     people = saved(f"x,y,n{more}\n{X},{Y},1{more}\n")
-    assert "2108 columns, and a GeoPackage holds 1998" in refusal(*escape(people))
+    assert "2111 columns, and a GeoPackage holds 1998" in refusal(*escape(people))
     answer(*escape(people), "--no-routes")

@@ -1,4 +1,4 @@
-// Tables of rain, of discharges and of levels.
+// Tables of rain, of discharges, of levels and of the share that has left.
 #include <algorithm>
 #include <cmath>
 
@@ -9,8 +9,12 @@ void mulbul::fuzz::try_text(std::string_view text) {
   const auto read = [&](const text::IsHeader& is_header) {
     return text::read_csv(saved(text), is_header);
   };
-  if (text.size() % 3 > 0) {
-    const auto of = text.size() % 3 == 1 ? text::Dimension::discharge : text::Dimension::length;
+  if (text.size() % 4 == 3) {
+    const auto [times, shares] = text::read_shares(read, "left.csv", [](std::string_view) {});
+    return require(!times.empty() && times.size() == shares.size(), "each time has a share");
+  }
+  if (text.size() % 4 > 0) {
+    const auto of = text.size() % 4 == 1 ? text::Dimension::discharge : text::Dimension::length;
     const auto [times, values] = text::read_series(read, "series.csv", of, [](std::string_view) {});
     require(!times.empty() && times.size() == values.size(), "each time has a value");
     return require(std::ranges::is_sorted(times), "time goes forward");

@@ -89,6 +89,7 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk, l
       leastStep: followsSlider ? 1 : 0,
     },
     curves: crowd.curves,
+    hasCurvesAside: true,
     legend: [
       ...keys.slice(0, EXIT),
       ...[COVERED, COMING, SPARED, REFUGE, SOLID].map((key) => keys[key]),
@@ -99,12 +100,14 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk, l
       { name: `Routes${atDelay}`, colour: ROUTE, shape: "line", occurs: routes.length > 0 },
       ...crowd.loadLegend,
     ],
-    hiddenLayers: [showsLoads ? "routes" : "loads"],
+    // A throng on the roads would hide their own outcomes.
+    hiddenLayers: [showsLoads ? "routes" : "loads", hasRoads && dots.length > 2000 && "people"],
     layers: {
       ground: "Outcomes and hazard",
       routes: routes.length > 0 && "Routes",
       loads: crowd.hasLoads && "Loads",
-      people: hasPeople && "People",
+      people: hasPeople && "People who get out",
+      lost: dotsOf(0, last).length < dots.length && "People who do not",
       marks: crowd.marks,
       exits: exits.marks.length + edges.length > 0 && "Exits",
     },
@@ -159,7 +162,9 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk, l
       if (shown.exits) pen.rimmed(edges, WAY_OUT, 6, INK);
       if (shown.loads) crowd.drawLoads(pen);
       if (shown.routes) pen.lines(routes, ROUTE, routes.length > 50 ? 1 : 2);
-      if (shown.people) for (const [sort, [, colour]] of DOTS.entries()) pen.crowd(dotsOf(sort, stop), colour, radius, sort === 0 ? INK : "#fff");
+      for (const [sort, [, colour]] of DOTS.entries()) {
+        if (sort === 0 ? shown.people : shown.lost) pen.crowd(dotsOf(sort, stop), colour, radius, sort === 0 ? INK : "#fff");
+      }
       if (shown.marks) crowd.drawMarks(pen);
       if (!shown.exits) return;
       pen.diamonds(exits.marks, WAY_OUT, exits.marks.length > 100 ? 4 : 9);

@@ -58,7 +58,7 @@ async function start() {
     slider.value = stop;
     slider.oninput();
   };
-  const newFigure = () => byId("curves").appendChild(byId("another-curve").content.firstChild.cloneNode(true));
+  const newFigure = () => (scene.hasCurvesAside ? byId("curve").parentNode : byId("curves")).appendChild(byId("another-curve").content.firstChild.cloneNode(true));
   if (scene.plays) addPlayer(slider, choose);
   const followers = [
     drawChart(byId("curve"), scene.chart, choose),
