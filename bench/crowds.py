@@ -42,8 +42,9 @@ SPEEDS |= {"service": 15, "living_street": 10}
 
 
 def hall() -> None:
-    people = np.array(evenly())
-    theirs = by_jupedsim(people)
+    for seed in range(6):  # its people may wedge in a door
+        if np.isfinite((theirs := by_jupedsim(people := np.array(evenly(seed)))).last_out):
+            break
     agree("JuPedSim's hall did not empty", np.isfinite(theirs.last_out))
     heading("The four-door hall", "Clearance, s", "Computing, s", "Lead")
     row(["JuPedSim", f"{theirs.last_out:.0f}", f"{theirs.simulation_seconds:.1f}", ""])
@@ -189,11 +190,12 @@ def seaside() -> None:
     town = geopandas.read_file(BENCH.parent / "examples/seaside_people.csv").set_crs(roads.crs)
     wave = rioxarray.open_rasterio(folder / "arrival_seconds.asc", masked=True)
     how: Any = {"people": town, "weight": "residents", "scatter": True, "threads": 1}
-    heading("Seaside, too late", "Network", "20 m cells", "5 m", "2 m", "1 m")
+    heading("Seaside, too late", "Network", "20 m cells", "5 m", "2 m", "1 m", "1 m, 24 neighbours")
     for minutes in 20, 25:
         scene: Any = how | {"hazard": wave, "delay": 60 * minutes}
         runs: list[Any] = [mulbul.escape_network(roads, shelters, **scene)]
         runs += [mulbul.escape(roads, shelters, cell_size=c, **scene) for c in (20, 5, 2, 1)]
+        runs += [mulbul.escape(roads, shelters, cell_size=1, neighbours=24, **scene)]
         row([f"After {minutes} min", *(f"{run.heads['too_late']:.0f}" for run in runs)])
 
     # The roads are drawn and the wave is resampled beforehand, so that one run is only the study.

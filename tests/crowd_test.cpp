@@ -21,7 +21,7 @@ bool has_finding(const Evacuation& study, Finding::Kind kind) {
 
 RC_GTEST_PROP(RisingQueue, GivesTheOrderOfASet, ()) {
   Dice dice = draw_dice();
-  detail::RisingQueue queue;
+  detail::RisingQueue queue(dice.one_of<std::size_t>({1, 64}));
   std::multiset<std::pair<double, std::size_t>> plain;
   const double scale = dice.one_of({1e-9, 1.0, 1e6});
   const bool has_ties = dice.chance(0.5);

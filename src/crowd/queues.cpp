@@ -81,13 +81,16 @@ class Simulation {
   }
 
  private:
-  struct Mover {
+  static constexpr std::size_t kAhead = 64;
+
+  // Each of these two fills a cache line, and straddles none.
+  struct alignas(64) Mover {
     double heads, waited, spare;
     Index node;
     // A walk along a gate may brush the one beside it, and has not then left its own.
     std::array<Index, 2> last_gates;
   };
-  struct Turnstile {
+  struct alignas(64) Turnstile {
     double headway, free_at;
     Waiting waiting;
   };
@@ -95,7 +98,6 @@ class Simulation {
   /// An arrival reads a chain of things from all over memory. Those of several come at once here.
   /// Unless it is inlined, GCC drops a function that only fetches.
   [[nodiscard, gnu::always_inline]] std::size_t fetch_ahead() const {
-    constexpr std::size_t kAhead = 32;
     const auto coming = arrivals_.coming(kAhead);
     for (const auto& [time, i] : coming) __builtin_prefetch(&movers_[i]);
     for (const auto& [time, i] : coming) __builtin_prefetch(&routes_[movers_[i].node]);
@@ -152,7 +154,7 @@ class Simulation {
   const RouteTree& routes_;
   LargeVector<Turnstile> gates_;
   LargeVector<Mover> movers_;
-  RisingQueue arrivals_;
+  RisingQueue arrivals_{kAhead};
   std::size_t ended_ = 0;
 };
 

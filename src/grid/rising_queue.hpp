@@ -22,6 +22,9 @@ class RisingQueue {
     std::size_t item;
   };
 
+  /// It tries to have a `batch` of them `coming`, which slows those that are added soon after.
+  explicit RisingQueue(std::size_t batch = 1) : batch_(batch) {}
+
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
   void push(double time, std::size_t item) {
@@ -31,7 +34,7 @@ class RisingQueue {
   }
 
   Event pop() {
-    while (sorted_.empty() && late_.empty()) open_next_bin();
+    while (sorted_.empty() && late_.empty()) open_next_bins();
     const bool is_late = sorted_.empty() || (!late_.empty() && sorted_.back() > late_.front());
     if (is_late) std::ranges::pop_heap(late_, std::greater());
     std::vector<Entry>& from = is_late ? late_ : sorted_;
@@ -47,7 +50,7 @@ class RisingQueue {
   }
 
   void clear() {
-    while (words_in_use_ != 0) bins_[take_first_bin()].clear();
+    while (words_in_use_ != 0) take_first_bin().clear();
     sorted_.clear();
     late_.clear();
     present_ = size_ = 0;
@@ -70,31 +73,47 @@ class RisingQueue {
     words_in_use_ |= 1U << (bin / 64);
   }
 
-  std::size_t take_first_bin() {
+  [[nodiscard]] std::size_t first_bin() const {
     const auto word = static_cast<std::size_t>(std::countr_zero(words_in_use_));
-    const auto bit = static_cast<std::size_t>(std::countr_zero(in_use_[word]));
-    in_use_[word] &= in_use_[word] - 1;
-    if (in_use_[word] == 0) words_in_use_ &= words_in_use_ - 1;
-    return 64 * word + bit;
+    return 64 * word + static_cast<std::size_t>(std::countr_zero(in_use_[word]));
   }
 
-  void open_next_bin() {
+  std::vector<Entry>& take_first_bin() {
+    const std::size_t bin = first_bin();
+    in_use_[bin / 64] &= in_use_[bin / 64] - 1;
+    if (in_use_[bin / 64] == 0) words_in_use_ &= words_in_use_ - 1;
+    return bins_[bin];
+  }
+
+  /// Sorts the next few small bins, or spreads a large one over finer bins.
+  void open_next_bins() {
     constexpr std::size_t kMostSorted = 48;
     constexpr std::size_t kMostKept = 512;
-    const std::size_t number = take_first_bin();
-    std::vector<Entry>& bin = bins_[number];
-    if (bin.size() <= kMostSorted || number < 256) {
-      sorted_.assign(bin.begin(), bin.end());
-      std::ranges::sort(sorted_, std::greater());
-      present_ = sorted_.front().first;
-    } else {
-      present_ = std::ranges::min(bin).first;
-      for (const Entry& entry : bin) file(entry);
-    }
-    bin.clear();
-    if (bin.capacity() > kMostKept) bin.shrink_to_fit();
+    const auto next_is_sorted = [&] {
+      return first_bin() < 256 || bins_[first_bin()].size() <= kMostSorted;
+    };
+    const std::size_t byte = first_bin() / 256;
+    do {
+      const bool is_sorted = next_is_sorted();
+      std::vector<Entry>& bin = take_first_bin();
+      if (is_sorted) {
+        std::ranges::sort(bin);
+        sorted_.insert(sorted_.end(), bin.begin(), bin.end());
+        present_ = bin.back().first;
+      } else {
+        present_ = std::ranges::min(bin).first;
+        for (const Entry& entry : bin)
+          entry.first == present_ ? sorted_.push_back(entry) : file(entry);
+        std::ranges::sort(sorted_);
+      }
+      bin.clear();
+      if (bin.capacity() > kMostKept) bin.shrink_to_fit();
+    } while (!sorted_.empty() && sorted_.size() < batch_ && words_in_use_ != 0 &&
+             first_bin() / 256 == byte && next_is_sorted());
+    std::ranges::reverse(sorted_);
   }
 
+  std::size_t batch_;
   std::uint64_t present_ = 0;  // entries up to this are in `sorted_` or `late_`
   std::vector<Entry> sorted_;  // falling
   std::vector<Entry> late_;    // a heap

@@ -43,10 +43,10 @@ def test_a_text_plan_brings_its_own_defaults():
     assert found["area_m2"] == {"safe": 0, "escapes": 3, "too_late": 1, "cut_off": 0}
     assert found["people"] == {"safe": 0, "escapes": 1, "too_late": 0, "cut_off": 0}
     assert found["exits"] == [{"name": "edge", "people": 1}]
-    assert (
-        Path("out/people.csv").read_text()
-        == "x,y,outcome,travel_s,latest_departure_s,margin_s,exit\n1,1,escapes,3,1,1,edge\n"
-    )
+    assert Path("out/people.csv").read_text().split() == [
+        "x,y,outcome,travel_s,latest_departure_s,margin_s,exit,moved_m,speed_needed_m_s,reached_s",
+        "1,1,escapes,3,1,1,edge,0,0.666666666667,1",
+    ]
     assert read_features("out/routes.gpkg")[0][0] == [(1.5, 1.5), (3.5, 1.5)]
     assert Raster("out/outcome.tif").band.GetColorTable() is not None
     for name in ("walk_time", "latest_departure"):
@@ -246,14 +246,14 @@ def test_people_keep_their_columns_and_their_text_stays_text():
     assert found["people_unplaced"] == 8
     assert found["unplaced"] == ['p.csv:6 ("lost")']
     rows = read_table("out/people.csv")
-    assert [[row[key] for key in list(row)[:1] + list(row)[4:]] for row in rows] == [
+    assert [[row[key] for key in list(row)[:1] + list(row)[4:11]] for row in rows] == [
         ["'=1+1", "-5", "a", "safe", "0", "", "", "1"],
         ['Kim, "물"', "'@x", "b", "escapes", "3", "2.5", "0.5", "1"],
         ["late", "", "c", "too_late", "", "1.5", "-0.5", ""],
         ["shut", "", "d", "cut_off", "", "", "", ""],
         ["lost", "", "e", "unplaced", "", "", "", ""],
     ]
-    assert list(rows[0])[4:] == [
+    assert list(rows[0])[4:11] == [
         "Exit_2",
         "fid",
         "outcome",
