@@ -178,6 +178,7 @@ struct Finding {
     roads_outside_hazard,  ///< `size` metres of them.
     unreached_roads,       ///< `count` refuges, the shortest `size` metres long.
     default_width,         ///< Of `size` metres, for `count` roads.
+    open_road_flow,        ///< Cars queue, and a lane admits `size` an hour.
     middle_of_area,        ///< `places` of people, and their `heads`.
     not_scattered,         ///< `places` with no road in them.
     hazard_off_roads,

@@ -58,6 +58,11 @@ class Study {
         found_.closed.push_back(road);
     }
     note_widths(load);
+    if (network_.options.by == By::car && found_.crowd.queues.rows() > 0 &&
+        network_.options.lane_flow == NetworkOptions().lane_flow)
+      found_.findings.push_back({.kind = Kind::open_road_flow,
+                                 .input = "lane_flow",
+                                 .size = 3600 * network_.options.lane_flow});
     if (options_.crowd.scatter && found_.has_hazard)
       found_.findings.push_back({Kind::scattered_on_roads, "people"});
     if (!found_.has_hazard) found_.findings.push_back({Kind::no_hazard, "hazard"});

@@ -434,6 +434,9 @@ constexpr std::array kWordings{
     Wording{MULBUL_KIND(default_width),
             "roads with no width are taken to be {size} m wide ({count} of them); <width> gives "
             "another"},
+    Wording{MULBUL_KIND(open_road_flow),
+            "cars queue, and a lane is taken to admit {size} an hour, as on the open road; "
+            "junctions may pass only 1,200, so try that as <lane_flow>"},
     Wording{MULBUL_KIND(middle_of_area),
             "{who}counted in the middle of their places, but some of that ground may be worse off; "
             "<scatter> spreads them over its roads: {places}"},
@@ -581,6 +584,7 @@ bool is_warning(Kind kind) {
                                  Kind::unreached_roads,
                                  Kind::hazard_off_roads,
                                  Kind::middle_of_area,
+                                 Kind::open_road_flow,
                                  Kind::scattered_on_roads,
                                  Kind::not_scattered,
                                  Kind::queues_on_drawn_roads,
