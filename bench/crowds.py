@@ -172,7 +172,9 @@ def million() -> None:
         exits = nodes[dice.integers(0, len(corners), 8)]
         seconds, found = race(
             {
-                "ours": partial(library.bench_network_fields, ctypes.c_void_p(exits.ctypes.data), 8),
+                "ours": partial(
+                    library.bench_network_fields, ctypes.c_void_p(exits.ctypes.data), 8
+                ),
                 "SciPy": partial(dijkstra, graph, indices=exits, min_only=True),
             },
             rounds=11,

@@ -123,7 +123,9 @@ def escape_network(
 
     items = exits if isinstance(exits, list | tuple) else [exits]
     words = {choice(item, "exits", "unreached") for item in items if isinstance(item, str)}
-    ways_out = Located([item for item in items if not isinstance(item, str)] or None, "exits", frame)
+    ways_out = Located(
+        [item for item in items if not isinstance(item, str)] or None, "exits", frame
+    )
     homes = Located(people, "people", frame)
     crowd = crowd_options(
         homes,
@@ -145,7 +147,11 @@ def escape_network(
         set_arrivals(areas, hazard_at)
     elif hazard_at is not None:
         raise ValueError("hazard_at is for a hazard that is areas")
-    given = None if hazard is None or areas.is_given else Raster(hazard, "hazard", never, option="never")
+    given = (
+        None
+        if hazard is None or areas.is_given
+        else Raster(hazard, "hazard", never, option="never")
+    )
     with wording:
         study = network.evacuate(
             ways_out.places,

@@ -99,5 +99,6 @@ Grid<T> BandFill::raise(GridView<const T> band, const FillOptions& options) {
   template void BandFill::reduce(GridView<const T>, const FillOptions&); \
   template Grid<T> BandFill::raise(GridView<const T>, const FillOptions&);
 MULBUL_EACH_HEIGHT(MULBUL_INSTANTIATE)
+#undef MULBUL_INSTANTIATE
 
 }  // namespace mulbul

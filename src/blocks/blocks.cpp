@@ -172,5 +172,6 @@ Grid<T> raise_block(GridView<const T> heights, std::span<const double> rim_level
   template SpillGraph reduce_block(GridView<const T>, const FillOptions&); \
   template Grid<T> raise_block(GridView<const T>, std::span<const double>, const FillOptions&);
 MULBUL_EACH_HEIGHT(MULBUL_INSTANTIATE)
+#undef MULBUL_INSTANTIATE
 
 }  // namespace mulbul

@@ -22,5 +22,6 @@ std::size_t count_stranded(GridView<const T> heights, const FillOptions& options
   template Grid<T> fill(GridView<const T>, const FillOptions&); \
   template std::size_t count_stranded(GridView<const T>, const FillOptions&);
 MULBUL_EACH_HEIGHT(MULBUL_INSTANTIATE)
+#undef MULBUL_INSTANTIATE
 
 }  // namespace mulbul

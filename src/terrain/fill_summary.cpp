@@ -69,5 +69,6 @@ FillSummary summarise_fill(GridView<const T> heights, GridView<const Level> leve
 #define MULBUL_INSTANTIATE_BOTH(T) MULBUL_INSTANTIATE(T, T) MULBUL_INSTANTIATE(T, double)
 MULBUL_EACH_NARROW_HEIGHT(MULBUL_INSTANTIATE_BOTH)
 MULBUL_INSTANTIATE(double, double)
+#undef MULBUL_INSTANTIATE
 
 }  // namespace mulbul

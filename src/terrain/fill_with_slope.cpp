@@ -78,5 +78,6 @@ Grid<double> fill_with_slope(GridView<const T> heights, double slope, const Cell
   template Grid<double> fill_with_slope(GridView<const T>, double, const CellSizes&, \
                                         const FillOptions&);
 MULBUL_EACH_HEIGHT(MULBUL_INSTANTIATE)
+#undef MULBUL_INSTANTIATE
 
 }  // namespace mulbul

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from program import data, BUILD, EXAMPLES, MULBUL, ROOT, answer, refusal, run
+from program import BUILD, EXAMPLES, MULBUL, ROOT, answer, data, refusal, run
 
 COMMANDS = ["fire", "rain", "check", "fill", "drainage", "flood", "inundate", "spread", "escape"]
 COMMANDS += ["wildfire"]
