@@ -190,7 +190,7 @@ def seaside() -> None:
     roads = geopandas.read_file(folder / "roads.shp")
     shelters = geopandas.read_file(folder / "shelters.shp")
     town = geopandas.read_file(BENCH.parent / "examples/seaside_people.csv").set_crs(roads.crs)
-    wave = rioxarray.open_rasterio(folder / "arrival_seconds.asc", masked=True)
+    wave: Any = rioxarray.open_rasterio(folder / "arrival_seconds.asc", masked=True)
     how: Any = {"people": town, "weight": "residents", "scatter": True, "threads": 1}
     heading("Seaside, too late", "Network", "20 m cells", "5 m", "2 m", "1 m", "1 m, 24 neighbours")
     for minutes in 20, 25:

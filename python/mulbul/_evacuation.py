@@ -135,7 +135,7 @@ class Escape(CrowdResults, Generic[Grid_co]):
     def exits(self) -> Any:
         """A table of the exits that were placed, then the refuges, then the edge.
 
-        Its fields are `name`, `row`, `column`, `people` (the heads that leave by it) and `last_out`.
+        Its fields are `name`, `row`, `column`, `people` (who leave by it) and `last_out`.
         """
         columns, own = self._results.exits, self._results.exit_layer
         if own is None:

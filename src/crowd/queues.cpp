@@ -15,14 +15,15 @@ Index RouteTree::add(std::span<const Leg> legs) {
   // Routes at other speeds pile up behind the newest, and are not worth a look.
   constexpr int kMostTried = 32;
   Index next = kNone;
-  for (auto leg = legs.rbegin(); leg != legs.rend(); ++leg) {
+  for (std::size_t i = legs.size(); i-- > 0;) {
+    const Leg& leg = legs[i];
     Index& newest =
-        next == kNone ? ends_.try_emplace(leg->over, kNone).first->second : branches_[next].before;
+        next == kNone ? ends_.try_emplace(leg.over, kNone).first->second : branches_[next].before;
     const auto is_same = [&](Index known) {
       const Node& node = nodes_[known];
-      return branches_[known].over == leg->over && node.gate == leg->gate &&
-             node.seconds == leg->seconds && node.wait_until == leg->wait_until &&
-             node.deadline == leg->deadline;
+      return branches_[known].over == leg.over && node.gate == leg.gate &&
+             node.seconds == leg.seconds && node.wait_until == leg.wait_until &&
+             node.deadline == leg.deadline;
     };
     Index found = newest;
     for (int tried = 1; found != kNone && !is_same(found); ++tried)
@@ -34,8 +35,8 @@ Index RouteTree::add(std::span<const Leg> legs) {
         constexpr double kBytes = 2.0 * (sizeof(Node) + sizeof(Branch));
         make_room(execution_, {found, "steps of routes", kBytes * found});
       }
-      const Branch branch{leg->over, kNone, std::exchange(newest, found)};
-      nodes_.push_back({leg->seconds, leg->wait_until, leg->deadline, leg->gate, next});
+      const Branch branch{leg.over, kNone, std::exchange(newest, found)};
+      nodes_.push_back({leg.seconds, leg.wait_until, leg.deadline, leg.gate, next});
       branches_.push_back(branch);
     }
     next = found;

@@ -229,9 +229,11 @@ class Study {
     };
     for (std::size_t i = 0; i < arcs.size();) {
       Stretch stretch = stretch_of(arcs[i]);
-      while (++i < arcs.size() && stretch_of(arcs[i]).line == stretch.line &&
-             stretch_of(arcs[i]).from == stretch.to)
-        stretch.to = stretch_of(arcs[i]).to;
+      for (++i; i < arcs.size(); ++i) {
+        const Stretch next = stretch_of(arcs[i]);
+        if (next.line != stretch.line || next.from != stretch.to) break;
+        stretch.to = next.to;
+      }
       lines().trace(stretch, [&](Point point, double) { route.push_back(point); });
     }
     return route;
