@@ -134,8 +134,10 @@ class Tracer {
       Ring& ring =
           rings.emplace_back(open.begin() + static_cast<std::ptrdiff_t>(place), open.end());
       open.resize(place);
-      std::ranges::rotate(
-          ring, std::ranges::min_element(ring, {}, [](Point at) { return std::pair(at.x, at.y); }));
+      const auto first =
+          std::ranges::min_element(ring, {}, [](Point at) { return std::pair(at.x, at.y); });
+      // NOLINTNEXTLINE(modernize-use-ranges): Clang 14 cannot compile that one
+      std::rotate(ring.begin(), first, ring.end());
       ring.push_back(ring[0]);
     };
     const Cell first{start.cell / walked_.columns(), start.cell % walked_.columns()};

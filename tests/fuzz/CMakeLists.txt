@@ -16,7 +16,7 @@ function(keep_sources target pattern)
   list(FILTER sources INCLUDE REGEX ${pattern})
   set_target_properties(${target} PROPERTIES SOURCES "${sources}")
 endfunction()
-keep_sources(mulbul "^(grid|places|study)/|roads|highways")
+keep_sources(mulbul "^(grid|places|study)/|roads|highways|wildfire/(fuels)")
 keep_sources(mulbul_draw "canvas")
 keep_sources(mulbul_maps "^gis/")
 
