@@ -159,15 +159,6 @@ struct RingedFire {
     return found;
   }
 
-  /// When a step between those must be over.
-  [[nodiscard]] double deadline(Cell from, Cell to) const {
-    double time = twin::hazard_at(scene, to);
-    if (detail::rings_apart(from, to) == 1) return time;
-    for (const auto& [cell, share] : twin::cells_touched(from, to))
-      time = std::min(time, twin::hazard_at(scene, cell));
-    return time;
-  }
-
   /// As `twin::time_out`, which takes no strides.
   [[nodiscard]] double time_out(const detail::Person& person) const {
     if (scene.ground.neighbours != Neighbours::twenty_four)
@@ -180,7 +171,7 @@ struct RingedFire {
           walker.for_each_step(from, detail::Heading::outward,
                                [&](Cell to, std::size_t, double seconds) {
                                  const double then = now + seconds;
-                                 if (then < offered[to] && then < deadline(from, to))
+                                 if (then < offered[to] && then < twin::deadline(scene, from, to))
                                    offer(to, offered[to] = then);
                                });
         });
@@ -199,7 +190,7 @@ struct RingedFire {
       RC_ASSERT(std::ranges::count(walker.ways(), way) == 1);
       seconds += walker.step_or_stride(route.cells[k - 1], way, detail::Heading::outward);
       RC_ASSERT((person.delay + seconds) * (1 - 1e-9) <
-                deadline(route.cells[k - 1], route.cells[k]));
+                twin::deadline(scene, route.cells[k - 1], route.cells[k]));
     }
     RC_ASSERT(route.seconds == seconds + detail::exit_time(scene, walker, route.cells.back()));
   }

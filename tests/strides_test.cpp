@@ -52,15 +52,6 @@ struct StridingScene {
     for (int exits = dice.between(1, 4); exits > 0; --exits) scene.exits.set(site.open_cell(dice));
   }
 
-  /// When a step between those must be over.
-  [[nodiscard]] double deadline(Cell from, Cell to) const {
-    double time = twin::hazard_at(scene, to);
-    if (detail::rings_apart(from, to) == 1) return time;
-    for (const auto& [cell, share] : twin::cells_touched(from, to))
-      time = std::min(time, twin::hazard_at(scene, cell));
-    return time;
-  }
-
   template <class Offer>
   [[nodiscard]] Grid<double> search(const std::vector<Source>& seeds, Heading heading,
                                     const Offer& offered) const {
@@ -111,7 +102,7 @@ RC_GTEST_PROP(Strides, TheFieldsMatchTheHeap, ()) {
   for (Source& exit : exits) exit.start = -twin::hazard_at(scene, exit.cell);
   Grid<double> latest = random.search(
       exits, Heading::homeward, [&](double negated, Cell end, Cell start, double seconds) {
-        return std::max(std::max(negated, -random.deadline(start, end)) + seconds,
+        return std::max(std::max(negated, -twin::deadline(random.scene, start, end)) + seconds,
                         -twin::hazard_at(scene, start));
       });
   for (double& time : latest) time = 0.0 - time;
@@ -137,7 +128,7 @@ RC_GTEST_PROP(Strides, EachRouteLeapsNoHazardAndIsTheFastest, ()) {
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const Grid<double> arrival = random.search(
         {{starts[i]}}, Heading::outward, [&](double now, Cell from, Cell to, double seconds) {
-          return now + seconds < random.deadline(from, to) ? now + seconds : kNever;
+          return now + seconds < twin::deadline(random.scene, from, to) ? now + seconds : kNever;
         });
     double soonest = kNever;
     for (const auto& [exit, seconds] : twin::exits_of(scene))
@@ -150,7 +141,7 @@ RC_GTEST_PROP(Strides, EachRouteLeapsNoHazardAndIsTheFastest, ()) {
       const Cell from = route.cells[k - 1];
       time +=
           walker.step_or_stride(from, detail::way_between(from, route.cells[k]), Heading::outward);
-      RC_ASSERT(time * (1 - 1e-9) < random.deadline(from, route.cells[k]));
+      RC_ASSERT(time * (1 - 1e-9) < twin::deadline(random.scene, from, route.cells[k]));
     }
   }
 }

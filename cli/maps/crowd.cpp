@@ -171,6 +171,17 @@ CrowdOptions read_crowd(const CrowdArguments& arguments, const gis::PlaceTable& 
   return options;
 }
 
+void write_people(const Table& found, gis::PlaceTable given, const Frame& frame, Job& job,
+                  const std::function<void(gis::VectorWriter&, const Table&)>& add_routes) {
+  if (!job.wants("people.csv") && !job.wants("routes.gpkg")) return;
+  Table table = gis::beside_own(std::move(given.fields), found);
+  if (job.wants("people.csv")) job.write_table("people.csv", table);
+  if (!job.wants("routes.gpkg")) return;
+  gis::VectorWriter writer(job.in_folder("routes.gpkg"), frame);
+  add_routes(writer, gis::with_numbers(std::move(table), std::move(given.numbers)));
+  writer.close();
+}
+
 void write_crowd_tables(const Outcomes& outcomes, const Frame& frame, Job& job) {
   for (const auto& [name, table] : {std::pair("exits.csv", &outcomes.exits_in_file),
                                     {"queues.csv", &outcomes.crowd.queues},

@@ -1,7 +1,10 @@
 // The people of `escape`, on a grid or on a network: their options, their tables and their summary.
 #pragma once
 
+#include <functional>
+
 #include "cli/maps/job.hpp"
+#include "io/gis/vector_writer.hpp"
 #include "mulbul/crowd.hpp"
 #include "mulbul/outcomes.hpp"
 
@@ -63,6 +66,10 @@ struct Outcomes {
   const Crowd& crowd;
   const std::vector<std::string>& unplaced;
 };
+
+/// Their table and their routes, whose shapes differ between a grid and a network.
+void write_people(const Table& found, gis::PlaceTable given, const Frame& frame, Job& job,
+                  const std::function<void(gis::VectorWriter&, const Table&)>& add_routes);
 
 /// Those of the exits, the queues and the what-ifs.
 void write_crowd_tables(const Outcomes& outcomes, const Frame& frame, Job& job);

@@ -39,17 +39,6 @@ void write_maps(const Evacuation& study, const std::vector<double>& speeds, cons
                   {gis::kNodata, "m/s", "speed needed"});
 }
 
-void write_people(const Evacuation& study, gis::PlaceTable given, const Frame& frame, Job& job) {
-  if (!job.wants("people.csv") && !job.wants("routes.gpkg")) return;
-  Table table = gis::beside_own(std::move(given.fields), study.people);
-  if (job.wants("people.csv")) job.write_table("people.csv", table);
-  if (!job.wants("routes.gpkg")) return;
-  gis::VectorWriter writer(job.in_folder("routes.gpkg"), frame);
-  writer.add_routes("routes", gis::with_numbers(std::move(table), std::move(given.numbers)),
-                    study.routes);
-  writer.close();
-}
-
 void write_report(const EscapeArguments& arguments, const SiteMap& map, const Evacuation& study,
                   const Table& own, Job& job) {
   const Scene& scene = study.scene;
@@ -131,7 +120,10 @@ void escape_on_grid(const EscapeArguments& arguments, Job& job) {
                    draw::draw_outcome(map.shape(), study, shows_routes).canvas());
   }
   if (job.wants("report.html")) write_report(arguments, map, study, given.fields, job);
-  write_people(study, std::move(given), frame, job);
+  write_people(study.people, std::move(given), frame, job,
+               [&](gis::VectorWriter& writer, const Table& table) {
+                 writer.add_routes("routes", table, study.routes);
+               });
   const Outcomes outcomes(study, study.exits_by_stretch);
   write_crowd_tables(outcomes, frame, job);
   Json json{{"ground", map.to_json()}};

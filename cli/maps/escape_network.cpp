@@ -89,18 +89,6 @@ void write_roads(const gis::NetworkFile& file, const NetworkEvacuation& study, J
   writer.close();
 }
 
-void write_people(const NetworkEvacuation& study, gis::PlaceTable given, const Frame& frame,
-                  Job& job) {
-  if (!job.wants("people.csv") && !job.wants("routes.gpkg")) return;
-  Table table = gis::beside_own(std::move(given.fields), study.people);
-  if (job.wants("people.csv")) job.write_table("people.csv", table);
-  if (!job.wants("routes.gpkg")) return;
-  gis::VectorWriter writer(job.in_folder("routes.gpkg"), frame);
-  writer.add_lines("routes", gis::with_numbers(std::move(table), std::move(given.numbers)),
-                   [&](std::size_t row) { return std::span(study.routes[row]); });
-  writer.close();
-}
-
 void draw_maps(const EscapeArguments& arguments, const Network& network,
                const NetworkEvacuation& study, Grid<double> hazard, const Table& own, Job& job) {
   const Frame& frame = network.frame();
@@ -175,7 +163,11 @@ void escape_on_network(const EscapeArguments& arguments, Job& job) {
   job.note(study.findings);
   if (job.wants("roads.gpkg")) write_roads(file, study, job);
   if (draws) draw_maps(arguments, file.network, study, std::move(hazard.drawn), people.fields, job);
-  write_people(study, std::move(people), frame, job);
+  write_people(study.people, std::move(people), frame, job,
+               [&](gis::VectorWriter& writer, const Table& table) {
+                 writer.add_lines("routes", table,
+                                  [&](std::size_t row) { return std::span(study.routes[row]); });
+               });
   write_crowd_tables({study, study.exits}, frame, job);
   finish(file.network, study, job);
 }

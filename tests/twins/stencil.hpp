@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "mulbul/grid.hpp"
+#include "src/grid/directions.hpp"
+#include "tests/twins/travel.hpp"
 
 namespace mulbul::twin {
 
@@ -34,6 +36,15 @@ inline std::vector<Touch> cells_touched(Cell from, Cell to) {
     }
   }
   return touched;
+}
+
+/// When a step between those must be over.
+inline double deadline(const Scene& scene, Cell from, Cell to) {
+  double time = hazard_at(scene, to);
+  if (detail::rings_apart(from, to) == 1) return time;
+  for (const auto& [cell, share] : cells_touched(from, to))
+    time = std::min(time, hazard_at(scene, cell));
+  return time;
 }
 
 }  // namespace mulbul::twin
