@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(mulbul VERSION 0.1.0 LANGUAGES CXX
+project(mulbul VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Where rain stands, and who gets out before fire or flood arrives")
 
 option(MULBUL_PROGRAM "Build the command as well as the library" ${PROJECT_IS_TOP_LEVEL})
