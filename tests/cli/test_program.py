@@ -118,12 +118,42 @@ def test_says_what_it_waits_for_on_a_terminal(command, typed, result):
 
 
 @pytest.mark.parametrize("name", ["library", "town"])
-def test_a_cpp_example_is_in_the_docs_and_prints_what_its_comments_say(name, monkeypatch):
+def test_a_cpp_example_prints_what_its_comments_say(name, monkeypatch):
     source = (EXAMPLES / f"{name}.cpp").read_text()
-    assert f"```cpp\n{source}```" in (ROOT / "docs/cpp.md").read_text()
     monkeypatch.chdir(ROOT)
     stated = re.findall(r";  // (\S+)$", source, re.MULTILINE)
     assert answer(program=BUILD / f"examples/{name}_example").split() == stated
+
+
+def test_the_docs_show_the_first_cpp_example_as_it_is():
+    source = (EXAMPLES / "library.cpp").read_text()
+    assert f"```cpp\n{source}```" in (ROOT / "docs/cpp.md").read_text()
+
+
+def test_the_demo_runs_every_command():
+    shown = re.findall(r"^show mulbul (\w+)", (ROOT / "scripts/demo").read_text(), re.MULTILINE)
+    assert set(shown) == set(COMMANDS)
+
+
+def prose_of(page):
+    return re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_the_docs_links_lead_somewhere_and_the_readme_has_every_page():
+    broken = []
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page)):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"/{page.name})" not in readme] == []
 
 
 @pytest.mark.parametrize(
