@@ -4,14 +4,38 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string_view>
 #include <vector>
 
 #include "io/text/characters.hpp"
+#include "mulbul/findings.hpp"
 
 namespace mulbul::cli {
 namespace {
+
+struct Remark {
+  std::string_view kind;
+  std::string name;
+  std::string text;
+};
+
+/// CLI11 has no place for what only tools read.
+std::vector<Remark>& remarks_on(const CLI::App& command) {
+  static std::map<const CLI::App*, std::vector<Remark>> remarks;
+  return remarks[&command];
+}
+
+std::vector<std::string> warnings() {
+  constexpr int kMostKinds = 1024;
+  std::vector<std::string> names;
+  for (int number = 0; number < kMostKinds; ++number) {
+    const auto kind = static_cast<Finding::Kind>(number);
+    if (is_warning(kind)) names.emplace_back(name_of(kind));
+  }
+  return names;
+}
 
 bool repeats(const CLI::Option& option) { return option.get_expected_max() > 1; }
 
@@ -69,6 +93,7 @@ std::string describe(const CLI::App& command) {
   };
   add("summary", {"", command.get_description()});
   add("usage", {"", usage_of(command)});
+  for (const auto& [kind, name, words] : remarks_on(command)) add(kind, {name, words});
   for (const CLI::Option* option : grouped_options(command)) {
     const std::string placeholder = placeholder_of(*option);
     add(option->get_positional() ? "operand" : "option",
@@ -79,10 +104,27 @@ std::string describe(const CLI::App& command) {
   }
   for (const CLI::App* below : command.get_subcommands({}))
     add("command", {below->get_name(), below->get_description(), below->get_group()});
+  if (command.get_parent() == nullptr) {
+    for (const std::string& name : warnings()) add("warning", {name, ""});
+  }
   const std::string footer = command.get_footer();
   for (const std::string_view line : text::split(footer, '\n'))
     add("footer", {"", std::string(line)});
   return records;
+}
+
+void describe_value(const CLI::App& command, const std::string& name, std::string forms) {
+  remarks_on(command).push_back({"takes", command.get_option(name)->get_name(), std::move(forms)});
+}
+
+void describe_files(const CLI::App& command, const std::vector<std::string_view>& names) {
+  std::vector<std::string_view> stems;
+  for (const std::string_view name : names) {
+    remarks_on(command).push_back({"file", std::string(name), ""});
+    const std::string_view stem = name.substr(0, name.find('.'));
+    if (std::ranges::count(stems, stem) == 0) stems.push_back(stem);
+  }
+  describe_value(command, "--only", fmt::format("{}", fmt::join(stems, "|")));
 }
 
 }  // namespace mulbul::cli

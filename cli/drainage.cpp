@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/description.hpp"
 #include "cli/maps/conditioning.hpp"
 #include "cli/maps/drainage_bands.hpp"
 #include "cli/maps/drainage_files.hpp"
@@ -267,6 +268,7 @@ void add_drainage(CLI::App& app, const std::string& command_line) {
   const std::vector<std::string> schemes(kSchemeNames.begin(), kSchemeNames.end());
   a.terrain.add_to(command);
   a.folder.add_to(command);
+  describe_files(command, files_of(a));
   a.streams.add_to(command);
   add_choice(command, "--accumulate", {"area", "cells"}, "What a cell adds (default: area)",
              [&a](std::size_t choice) { a.measure = static_cast<Measure>(choice); });

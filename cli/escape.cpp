@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/description.hpp"
 #include "cli/maps/escape_runs.hpp"
 #include "io/text/characters.hpp"
 #include "mulbul/error.hpp"
@@ -95,6 +96,7 @@ void add_escape(CLI::App& app, const std::string& command_line) {
   CLI::App& command = *app.add_subcommand(kEscape.name, kEscape.summary);
   a.ground.add_to(command);
   a.folder.add_to(command);
+  describe_files(command, a.files(true));
   a.crowd.add_to(command);
   command.add_flag("--no-routes", a.no_routes, "No routes.gpkg, and no routes on the maps");
   command.add_flag("--no-report", a.no_report, "Do not write report.html");

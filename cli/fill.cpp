@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/description.hpp"
 #include "cli/maps/band_filler.hpp"
 #include "cli/maps/conditioning.hpp"
 #include "cli/maps/fill_outputs.hpp"
@@ -143,6 +144,8 @@ void add_fill(CLI::App& app) {
   a.terrain.add_to(command);
   add_path(command, "OUT", "", a.out, "The filled surface, a GeoTIFF like the DEM")->required();
   add_path(command, "--depth", "OUT", a.depth, "Also write the water's depth, in metres");
+  describe_value(command, "OUT", "OUT.tif");
+  describe_value(command, "--depth", "OUT.tif");
   add_path(command, "--picture", "OUT.png", a.picture, "Also draw the water on shaded relief");
   add_value(command, "--slope", "S", "Leave at least this rise over run; OUT is then float64",
             [&a](const std::string& text) { a.slope = parse_slope(text); });

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/description.hpp"
 #include "cli/maps/estimates.hpp"
 #include "cli/maps/flood_layers.hpp"
 #include "cli/maps/flood_maps.hpp"
@@ -220,6 +221,7 @@ void add_flood(CLI::App& app, const std::string& command_line) {
   CLI::App& command = *app.add_subcommand(kFlood.name, kFlood.summary);
   a.terrain.add_to(command);
   a.folder.add_to(command);
+  describe_files(command, files_of(a));
   add_quantity(command, "--deeper-than", Dimension::length, a.deeper_than,
                "The depth that onset is for (default: 10cm)");
   add_choice(command, "--flow", {"steepest", "lowest"},

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/description.hpp"
 #include "cli/maps/inundation_inputs.hpp"
 #include "cli/maps/terrain_file.hpp"
 #include "cli/maps/town.hpp"
@@ -165,23 +166,26 @@ void sum_up(const Inundation& run, Job& job) {
   job.finish(std::move(json), text);
 }
 
+std::vector<FolderFile> files_of(const InundateArguments& arguments) {
+  return {{"depth.tif"},
+          {"depth.png"},
+          {"peak_depth.tif"},
+          {"peak_speed.tif"},
+          {"arrival.tif"},
+          {"hazard.tif"},
+          {"gauges.csv", !arguments.gauges.empty(), "needs --gauges"},
+          {"balance.csv"},
+          {"buildings.csv", !arguments.buildings.empty(), "needs --buildings"},
+          {"report.html", !arguments.no_report, "is ruled out by --no-report"}};
+}
+
 void inundate(const InundateArguments& arguments, Job& job) {
   if (arguments.until == 0.0) throw InputError("--until: it must be above 0");
   if (arguments.every == 0.0) throw InputError("--every: it must be above 0");
   if (arguments.map.neighbours == Neighbours::eight)
     throw InputError(
         "--neighbours: moving water crosses a cell's four sides, and no corner; leave it out");
-  job.use_folder(arguments.folder,
-                 {{"depth.tif"},
-                  {"depth.png"},
-                  {"peak_depth.tif"},
-                  {"peak_speed.tif"},
-                  {"arrival.tif"},
-                  {"hazard.tif"},
-                  {"gauges.csv", !arguments.gauges.empty(), "needs --gauges"},
-                  {"balance.csv"},
-                  {"buildings.csv", !arguments.buildings.empty(), "needs --buildings"},
-                  {"report.html", !arguments.no_report, "is ruled out by --no-report"}});
+  job.use_folder(arguments.folder, files_of(arguments));
   files::release_memory_as_freed();
   TerrainFile file(arguments.terrain, job);
   const Frame& frame = file.file().frame();
@@ -222,6 +226,7 @@ void add_inundate(CLI::App& app, const std::string& command_line) {
   CLI::App& command = *app.add_subcommand(kInundate.name, kInundate.summary);
   a.terrain.add_dem_to(command);
   a.folder.add_to(command);
+  describe_files(command, files_of(a));
   add_quantity(command, "--until", Dimension::time, a.until, "How long to simulate, such as 2h")
       ->required();
   add_quantity(command, "--every", Dimension::time, a.every,

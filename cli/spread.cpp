@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/description.hpp"
 #include "cli/maps/site_map.hpp"
 #include "io/draw/travel_picture.hpp"
 #include "io/gis/vector_writer.hpp"
@@ -129,6 +130,9 @@ void add_spread(CLI::App& app) {
   add_path(command, "--routes", "OUT", a.routes, "Write the paths to them (.gpkg or .geojson)")
       ->needs(to);
   add_path(command, "--picture", "OUT.png", a.picture, "Also draw the arrivals");
+  describe_value(command, "OUT", "OUT.tif");
+  describe_value(command, "--from", "PLACES|POINT");
+  describe_value(command, "--routes", "OUT.gpkg|OUT.geojson");
   a.map.add_to(command, true);
   command.footer(std::string(kGroundHelp) + kPlacesHelp + kSpreadExamples);
   command.callback(

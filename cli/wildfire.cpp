@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/description.hpp"
 #include "cli/maps/fire_weather.hpp"
 #include "cli/maps/landscape_file.hpp"
 #include "io/draw/wildfire_picture.hpp"
@@ -39,21 +40,25 @@ struct WildfireArguments {
   MapOptions map;
 };
 
-void choose_files(const WildfireArguments& arguments, WildfireOptions& options, Job& job) {
+std::vector<FolderFile> files_of(const WildfireArguments& arguments,
+                                 const WildfireOptions& options) {
   const bool burns = options.has_ignitions();
   const bool has_scenarios = !options.scenarios.empty();
-  job.use_folder(arguments.folder,
-                 {{"arrival.tif", burns, "needs --from"},
-                  {"arrival.png", burns, "needs --from"},
-                  {"rate.tif"},
-                  {"heading.tif"},
-                  {"flame.tif"},
-                  {"intensity.tif"},
-                  {"fire_type.tif"},
-                  {"lead_time.tif", !arguments.protect.empty(), "needs --protect"},
-                  {"probability.tif", has_scenarios && burns, "needs --scenarios, and ignitions"},
-                  {"fire.gpkg", burns || arguments.trigger, "needs --from or --trigger"},
-                  {"report.html", !arguments.no_report, "is ruled out by --no-report"}});
+  return {{"arrival.tif", burns, "needs --from"},
+          {"arrival.png", burns, "needs --from"},
+          {"rate.tif"},
+          {"heading.tif"},
+          {"flame.tif"},
+          {"intensity.tif"},
+          {"fire_type.tif"},
+          {"lead_time.tif", !arguments.protect.empty(), "needs --protect"},
+          {"probability.tif", has_scenarios && burns, "needs --scenarios, and ignitions"},
+          {"fire.gpkg", burns || arguments.trigger, "needs --from or --trigger"},
+          {"report.html", !arguments.no_report, "is ruled out by --no-report"}};
+}
+
+void choose_files(const WildfireArguments& arguments, WildfireOptions& options, Job& job) {
+  job.use_folder(arguments.folder, files_of(arguments, options));
   options.behaviour =
       std::ranges::any_of(std::array{"rate.tif", "heading.tif", "flame.tif", "intensity.tif",
                                      "fire_type.tif", "report.html"},
@@ -199,7 +204,10 @@ void add_wildfire(CLI::App& app, const std::string& command_line) {
            "Numbers of fuel models, or a landscape: an .lcp or LANDFIRE's GeoTIFF")
       ->required();
   a.folder.add_to(command);
+  describe_files(command, files_of(a, {}));
+  describe_value(command, "FUEL", "RASTER");
   add_places(command, "--from", a.from, "The ignitions; with none, only behaviour is mapped");
+  describe_value(command, "--from", "PLACES|POINT");
   add_quantity(command, "--until", Dimension::time, a.until, "Stop at this time, such as 6h");
   add_quantity(command, "--every", Dimension::time, a.every,
                "Outline the fire this often (default: about ten times)");

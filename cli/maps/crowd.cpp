@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "cli/description.hpp"
 #include "io/gis/layer_name.hpp"
 #include "io/gis/place_fields.hpp"
 #include "io/gis/tables.hpp"
@@ -80,6 +81,7 @@ void summarise_rows(const Table& given, const Frame& frame, const char* key, con
 void CrowdArguments::add_to(CLI::App& command) {
   using text::Dimension;
   add_places(command, "--exits", exits, R"(The ways out (required); also "edge", or "unreached")");
+  describe_value(command, "--exits", "PLACES|edge|unreached");
   add_quantity(command, "--refuge", Dimension::area, refuge,
                "The least patch of unreached ground that counts");
   command.option_defaults()->group("The people");
@@ -97,6 +99,7 @@ void CrowdArguments::add_to(CLI::App& command) {
   command.add_flag("--queues", queues, "Doors and roads admit only so many a second");
   command.option_defaults()->group("What if");
   add_places(command, "--rank", rank, R"(Close each in turn; on a network, also "bridges")");
+  describe_value(command, "--rank", "PLACES|bridges");
   CLI::Option* const adds =
       in_decimal(command.add_option("--add-exits", add_exits, "Site so many exits or towers"))
           ->type_name("N")

@@ -5,6 +5,7 @@
 #include <CLI/App.hpp>
 #include <algorithm>
 
+#include "cli/description.hpp"
 #include "io/files/memory.hpp"
 #include "io/gis/drawing.hpp"
 #include "io/gis/roads.hpp"
@@ -157,6 +158,7 @@ GroundSource from_any(const GroundArguments& arguments, const std::string& grid,
 
 void GroundArguments::add_to(CLI::App& command) {
   add_path(command, "GROUND", "", name, "What is walked on; see below")->required();
+  describe_value(command, "GROUND", "RASTER|VECTOR|open|FILE");
   command.option_defaults()->group("The ground");
   add_quantity(command, "--speed", Dimension::speed, speed,
                "Multiplies each cell's value (default: 1.22m/s)");

@@ -4,6 +4,7 @@
 
 #include <CLI/App.hpp>
 
+#include "cli/description.hpp"
 #include "io/files/memory.hpp"
 #include "io/gis/layer_name.hpp"
 #include "io/gis/roads.hpp"
@@ -104,6 +105,7 @@ void HazardArguments::add_to(CLI::App& command) {
   command.option_defaults()->group("The hazard");
   CLI::Option* const given = add_path(command, "--hazard", "FILE", name,
                                       R"(A raster of arrivals, or areas with a field "arrival")");
+  describe_value(command, "--hazard", "RASTER|VECTOR");
   add_quantity(command, "--hazard-at", Dimension::time, at, "Or one time for all that it covers")
       ->needs(given);
   add_value(command, "--hazard-unit", "UNIT", "s, min or h, if the file declares none",
@@ -116,6 +118,7 @@ void HazardArguments::add_to(CLI::App& command) {
       ->needs(given);
   add_places(command, "--fire", fire, "Or a fire that starts here, and crosses all but walls")
       ->excludes(given);
+  describe_value(command, "--fire", "PLACES|POINT");
   add_quantity(command, "--fire-speed", Dimension::speed, fire_speed, "Of that fire")
       ->excludes(given);
   command.option_defaults()->group("Options");

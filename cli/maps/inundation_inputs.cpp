@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/description.hpp"
 #include "io/gis/layer_name.hpp"
 #include "io/gis/tables.hpp"
 #include "io/text/series.hpp"
@@ -67,6 +68,7 @@ void WaterArguments::add_to(CLI::App& command) {
   storm.add_to(command, "Rain, such as 40mm/h");
   CLI::Option* const river =
       add_places(command, "--inflow", inflows, "Where a river or a pipe brings water in");
+  describe_value(command, "--inflow", "PLACES|POINT");
   add_path(command, "--discharge", "RATE|SERIES", discharge,
            "Of each, such as 20m3/s, unless it has a field discharge")
       ->needs(river);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "cli/description.hpp"
 #include "io/draw/drainage_picture.hpp"
 #include "io/gis/vector_writer.hpp"
 #include "io/report/drainage_report.hpp"
@@ -81,6 +82,7 @@ void StreamArguments::add_to(CLI::App& command) {
                "The least area of a stream (default: 1/1000 of the map)");
   CLI::Option* const points = add_places(command, "--pour-points", pour_points,
                                          "Gauges or outlets, whose watersheds to find");
+  describe_value(command, "--pour-points", "PLACES|POINT");
   add_quantity(command, "--snap", text::Dimension::length, snap,
                "How far they may move to a stream (default: ten cells)")
       ->needs(points);
