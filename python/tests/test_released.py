@@ -37,10 +37,14 @@ def class_tables(name, kind):
         return {name: {"(bases)": bases}}
     tables = {name: {}}
     if dataclasses.is_dataclass(kind):
-        tables[name]["(fields)"] = [field.name for field in dataclasses.fields(kind)]
+        fields = [field.name for field in dataclasses.fields(kind)]
+        tables[name]["(fields)"] = public = [field for field in fields if not field.startswith("_")]
+        if public == fields:
+            tables[f"{name}()"] = function_facts(kind)
+    elif name in ("Series", "Wind"):
         tables[f"{name}()"] = function_facts(kind)
     for key, member in inspect.getmembers(kind):
-        if key.startswith("_"):
+        if key.startswith("_") or key in ("for_library", "count", "index"):
             continue
         if isinstance(member, property | cached_property):
             tables[name][key] = "attribute"

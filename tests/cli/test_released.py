@@ -63,7 +63,9 @@ def json_facts(text):
     types = {}
     for path, kind in json_types(json.loads(text)):
         types.setdefault(path, set()).add(kind)
-    return {path: " or ".join(sorted(kinds)) for path, kinds in types.items()}
+    # A later release may find more, so each kind of finding is a fact of its own.
+    findings = {f"finding {kind}": True for kind in sorted(types.pop("json.findings[].kind", []))}
+    return {path: " or ".join(sorted(kinds)) for path, kinds in types.items()} | findings
 
 
 def raster_facts(path, name):
@@ -140,6 +142,8 @@ def test_a_command_keeps_its_options(command):
 @pytest.mark.parametrize("command", OPTIONS)
 def test_each_option_is_used_in_a_run_that_is_not_refused(command):
     used = {"positionals", "-h", "--help"}
+    if command not in ("spread", "escape"):
+        used.add("--where")  # it is refused for a grid, and only those two take roads
     for line, facts in RUNS.items():
         if line.startswith(f"mulbul {command} ") and facts["status"] < 2:
             used.update(line.split())

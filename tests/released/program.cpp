@@ -1,27 +1,63 @@
-// A user's program, written against the headers of 0.1.0. It must compile and pass unchanged.
+// A user's program, written against the headers of each release. Its lines must compile and pass
+// unchanged. scripts/test-package also builds it against the installed library.
 //
 // Structured bindings hold a struct's members to their number and order. Structs of options have
 // none, since they may gain members at the end.
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <iostream>
 #include <limits>
 #include <mulbul/bit_grid.hpp>
 #include <mulbul/cell_sizes.hpp>
+#include <mulbul/conditioning.hpp>
+#include <mulbul/crowd.hpp>
+#include <mulbul/directions.hpp>
+#include <mulbul/drainage.hpp>
+#include <mulbul/drainage_bands.hpp>
+#include <mulbul/drainage_blocks.hpp>
+#include <mulbul/earth.hpp>
 #include <mulbul/error.hpp>
 #include <mulbul/escape.hpp>
+#include <mulbul/evacuation.hpp>
 #include <mulbul/execution.hpp>
 #include <mulbul/fill.hpp>
+#include <mulbul/fill_bands.hpp>
 #include <mulbul/fill_blocks.hpp>
+#include <mulbul/findings.hpp>
 #include <mulbul/fire.hpp>
 #include <mulbul/flood.hpp>
+#include <mulbul/flood_study.hpp>
+#include <mulbul/frame.hpp>
+#include <mulbul/fuels.hpp>
 #include <mulbul/grid.hpp>
 #include <mulbul/ground.hpp>
+#include <mulbul/hazard_tags.hpp>
+#include <mulbul/inundation.hpp>
+#include <mulbul/landscape.hpp>
+#include <mulbul/network.hpp>
+#include <mulbul/network_evacuation.hpp>
+#include <mulbul/outcomes.hpp>
+#include <mulbul/outlines.hpp>
+#include <mulbul/places.hpp>
 #include <mulbul/plan_text.hpp>
 #include <mulbul/race.hpp>
 #include <mulbul/rain.hpp>
+#include <mulbul/resample.hpp>
+#include <mulbul/roads.hpp>
+#include <mulbul/site.hpp>
+#include <mulbul/sparse_grid.hpp>
 #include <mulbul/spread.hpp>
+#include <mulbul/spread_study.hpp>
+#include <mulbul/storm.hpp>
+#include <mulbul/streams.hpp>
+#include <mulbul/table.hpp>
+#include <mulbul/terrain.hpp>
+#include <mulbul/wildfire.hpp>
+#include <mulbul/wording.hpp>
 #include <numeric>
+#include <string>
 #include <vector>
 
 #define CHECK(...) check((__VA_ARGS__), #__VA_ARGS__, __LINE__)
@@ -302,6 +338,765 @@ void travels() {
   CHECK(safe[{0, 10}] && !safe[{0, 0}]);
 }
 
+// What 0.2.0 added.
+
+using Numbers = std::vector<double>;
+
+template <class T>
+Grid<T> grid_of(std::size_t rows, std::initializer_list<T> cells) {
+  Grid<T> grid(rows, cells.size() / rows);
+  std::ranges::copy(cells, grid.begin());
+  return grid;
+}
+
+/// A ditch that falls to the east, but for a bank of 3.
+Grid<float> ditch() { return grid_of<float>(3, {9, 9, 9, 9, 9, 9, 2, 3, 1, 0, 9, 9, 9, 9, 9}); }
+
+double first(const Table& table, std::string_view column) {
+  return table.values<double>(column)[0];
+}
+
+bool has(const Findings& findings, Finding::Kind kind) {
+  return std::ranges::count(findings, kind, &Finding::kind) > 0;
+}
+
+Geometry line(Point from, Point to) { return {{.kind = Shape::Kind::line, .rings = {{from, to}}}}; }
+
+void more_of_the_first_headers() {
+  const Grid<std::uint8_t> bytes = grid_of<std::uint8_t>(1, {0, 7, 0});
+  const BitGrid bits = nonzero_cells(bytes);
+  std::size_t sum = 0;
+  for_each_cell(bits, [&](Cell cell) { sum += cell.column; });
+  for_each_column(bits.row(0), [&](std::size_t column) { sum += column; });
+  CHECK(sum == 2 && count_cells(bits) == 1 && Run{.row = 0, .begin = 1, .end = 2} == Run{0, 1, 2});
+  SparseGrid<int> sparse(bits, 4);
+  sparse.at({0, 1}) = 5;
+  CHECK(sparse.rows() == 1 && sparse.columns() == 3 && sparse.cells() == bits);
+  CHECK(sparse.values()[0] == 5 && sparse[{0, 0}] == 4 && sparse.dense()[1] == 5);
+
+  Ground ground = Ground::of_speeds(Grid<double>(2, 3, 1).view());
+  ground.neighbours = Neighbours::twenty_four;
+  CHECK(near(spread(ground, std::vector<Source>{{}})[5], std::sqrt(5)));
+  const Scene scene{.ground = ground, .edge_is_exit = true};
+  double seconds = 0;
+  safe_routes(scene, escape(scene), std::vector<Cell>{{0, 0}}, Numbers{3},
+              [&](std::size_t, const Route& route) { seconds = route.seconds; });
+  CHECK(seconds == 1 &&
+        !Ground::of_speeds(Grid<double>(1, 3, 1).view()).walling(bits).is_open({0, 1}));
+
+  const Grid<float> heights = pit<float>();
+  const Cell middle{1, 1};
+  const Execution frugal{.threads = 1, .make_room = [](const Demand& demand) {
+                           if (demand.count && demand.bytes > 0 && !demand.things.empty())
+                             throw Cancelled();
+                         }};
+  CHECK(worker_count(frugal) == 1);
+  CHECK(throws<Cancelled>([&] { return Flood(heights, {.drainage = {.execution = frugal}}); }));
+  const Flood flood(heights, {.diverts = {},
+                              .initial_loss = 0.5,
+                              .initial_loss_by_cell = {},
+                              .curve_number = {},
+                              .curve_number_by_cell = {},
+                              .sea = {},
+                              .sea_level = {}});
+  CHECK(flood.flooded_area(1) == 1 && flood.onsets(1)[middle] == 1.5 && flood.flow(1)[0] == 0.5);
+  CHECK(flood.flow(Numbers{1}, std::vector{middle})[0] == 0.5 && flood.submerged().empty());
+  CHECK(flood.pond_count() == 1 && flood.pond(1).capacity == 3 && flood.catchment_at(middle) == 1);
+}
+
+void words() {
+  using enum Finding::Kind;
+  for (const Finding::Kind kind : {off_the_map,
+                                   no_geometry,
+                                   moved,
+                                   unplaced,
+                                   closed,
+                                   no_effect,
+                                   road_not_cut,
+                                   shared_people,
+                                   worse_nearby,
+                                   block_stops_fire,
+                                   no_hazard,
+                                   edges_not_joined,
+                                   distorted,
+                                   unknown_heights,
+                                   unlikely_heights,
+                                   unknown_runoff,
+                                   stranded,
+                                   outlet_under_building,
+                                   enclosed_buildings,
+                                   courtyards,
+                                   short_culverts,
+                                   dry_footprints,
+                                   unlikely_rain,
+                                   unlikely_intensity,
+                                   hazard_mostly_zero,
+                                   outside_hazard,
+                                   fire_walled_in,
+                                   edge_of_roads,
+                                   small_refuges,
+                                   no_refuge,
+                                   none_on_the_map,
+                                   on_a_wall,
+                                   no_place,
+                                   sheared,
+                                   rows_off_parallels,
+                                   not_on_earth,
+                                   no_overlap,
+                                   negative_speed,
+                                   negative_cost,
+                                   negative_arrival,
+                                   runoff_range,
+                                   unknown_classes,
+                                   rain_twice,
+                                   fire_on_roads,
+                                   refuge_without_hazard,
+                                   unknown_loss,
+                                   holes_drain,
+                                   holes_take_water,
+                                   culvert_slid,
+                                   culvert_idle,
+                                   endless_rain,
+                                   sea_in_nodata,
+                                   sea_stops_at_nodata,
+                                   buildings_in_nodata,
+                                   unlisted_ponds,
+                                   small_ponds,
+                                   wide_cut_outs,
+                                   low_floors,
+                                   sea_too_low,
+                                   high_floors,
+                                   no_sea,
+                                   loss_range,
+                                   curve_number_range,
+                                   unknown_weights,
+                                   breached,
+                                   hand_over_hollows,
+                                   rotated_codes,
+                                   no_streams,
+                                   no_stream_near,
+                                   larger_stream,
+                                   shared_pour_point,
+                                   pour_point_on_nodata,
+                                   hand_over_cuts,
+                                   idle_culverts,
+                                   forks,
+                                   heights_like_codes,
+                                   outsize_weight,
+                                   watershed_at_edge,
+                                   default_roughness,
+                                   unknown_roughness,
+                                   water_in_buildings,
+                                   gauges_on_walls,
+                                   edges_on_nodata,
+                                   water_at_edge,
+                                   edge_holds_water,
+                                   water_at_nodata,
+                                   unsafe_but_shallow,
+                                   water_on_nodata,
+                                   sea_on_high_ground,
+                                   water_resampled,
+                                   narrow_sea,
+                                   sudden_release,
+                                   still_rising,
+                                   ends_early,
+                                   short_steps,
+                                   step_collapsed,
+                                   no_water,
+                                   no_ground,
+                                   inflow_on_wall,
+                                   height_range,
+                                   roughness_range,
+                                   infiltration_range,
+                                   depth_range,
+                                   level_ground,
+                                   calm,
+                                   unknown_slopes,
+                                   unknown_canopy,
+                                   no_crown_fire,
+                                   no_spotting,
+                                   ignitions_without_fuel,
+                                   protected_off_fuel,
+                                   protected_enclosed,
+                                   late_on_oblong_cells,
+                                   protected_on_slow_fuel,
+                                   hazard_cut_short,
+                                   hazard_spares_roads,
+                                   first_wind,
+                                   first_scenario,
+                                   weather_ends,
+                                   trigger_at_edge,
+                                   still_burning,
+                                   too_wet,
+                                   fire_at_bare_ground,
+                                   fire_at_nodata,
+                                   unknown_fuels,
+                                   layer_range,
+                                   layer_alone,
+                                   cover_as_fraction,
+                                   no_moisture,
+                                   fuels_without_moisture,
+                                   nothing_to_ignite,
+                                   start_in_middle,
+                                   crowded_exit,
+                                   coarse_gates,
+                                   queues_take_no_space,
+                                   queues_on_drawn_roads,
+                                   scattered_on_roads,
+                                   what_if_without_queues,
+                                   sited_without_capacities,
+                                   no_more_saved,
+                                   shares_fall,
+                                   shares_short,
+                                   far_from_roads,
+                                   apart_from_exits,
+                                   roads_outside_hazard,
+                                   unreached_roads,
+                                   default_width,
+                                   open_road_flow,
+                                   middle_of_area,
+                                   not_scattered,
+                                   hazard_off_roads,
+                                   no_road_near,
+                                   roads_without_speed,
+                                   no_bridges})
+    CHECK(!name_of(kind).empty());
+  const Finding finding{.kind = stranded,
+                        .input = "dem",
+                        .count = 2,
+                        .places = {},
+                        .cells = {},
+                        .size = 0,
+                        .heads = 0,
+                        .needed = 0};
+  const Vocabulary own{
+      .flags = true, .inputs = {{"dem", {.name = "a.tif", .scale = 1, .offset = 0}}}, .extent = ""};
+  CHECK(name_of(stranded) == "stranded" && is_warning(still_rising) && !is_warning(moved));
+  CHECK(!describe(finding, own).empty() && Refusal(finding).what() == describe(finding));
+  CHECK(Refusal(finding).finding().count == 2 &&
+        throws<InputError>([&] { throw Refusal(finding); }));
+  const Tags tags = hazard_tags({{.kind = still_burning}}, 60);
+  CHECK(has(check_hazard_tags(tags), hazard_cut_short));
+
+  CHECK(readable(1234) == "1,234" && readable_time(45) == "45 s" && round_time(4) == 5);
+  CHECK(readable_area(850) == "850 m²" && listed({"a"}) == "a" && lower_case("A") == "a");
+  CHECK(counted(2, "row") == "2 rows" &&
+        free_names(std::vector<std::string>{"x"}, {"X"})[0] == "x_2");
+
+  const Column::Values cells = std::vector<Cell>{kNoCell, {0, 1}};
+  const Table table{
+      .columns = {Column("onset", "mm", Numbers{1, 2}), Column("point", "", cells, "")}};
+  const Column& onset = table.at("onset");
+  CHECK(onset.name == "onset" && onset.heading == "onset_mm" && onset.scale == 1000);
+  CHECK(std::get<Numbers>(onset.values)[1] == 2 && !onset.holds_cells() && !table.find("depth"));
+  CHECK(table.rows() == 2 && table.cells("point").size() == 1);
+  CHECK(table.select(std::vector<std::size_t>{1}).values<double>("onset") == Numbers{2});
+}
+
+void frames() {
+  const Frame frame{
+      .rows = 2, .columns = 4, .transform = {{100, 10, 0, 20, 0, -10}}, .crs = "", .period = 0};
+  const Window east{.first = {0, 2}, .rows = 2, .columns = 2};
+  CHECK(frame.to_map({.x = 1, .y = 1}).x == 110 && frame.to_grid({110, 0}).y == 2);
+  CHECK(frame.cell_at({1.5, 0.5}) == Cell{0, 1} && frame.nearest_cell({0, 0}) == Cell{1, 0});
+  CHECK(frame.part(east).centre({0, 0}).x == 125 && !frame.is_south_up());
+  CHECK(frame.describe_extent() == "x 100 to 140 and y 0 to 20");
+
+  const Conversion same = [](Point point) { return point; };
+  const Crs plane{.metres = 1, .ellipsoid = {}, .to_degrees = {}};
+  const Spacing spacing = spacing_of(frame, plane, "dem");
+  CHECK(spacing.width == 10 && spacing.height == 10 && spacing.sizes().area(0) == 100);
+  CHECK(spacing.parallels.empty() && spacing.ellipsoid.semi_major > 0 &&
+        near(period_of(same), 360));
+  const Compass compass = compass_of(frame, plane);
+  CHECK(compass.right.x == 1 && compass.down.y == -1 && compass.true_north == 0);
+  CHECK(near(compass.toward(90).x, 1) && near(compass.bearing_of({0, 1}), 180));
+  CHECK(!looks_like_degrees(frame) && check_frame(frame, plane).empty());
+  const Geometry lane = Reprojection(frame, same, same, 0)(line({105, 15}, {135, 15}));
+  CHECK(locate(lane, frame).stretches().at(0).size() == 4);
+
+  const Grid<double> values = grid_of<double>(2, {1, 2, 3, 4, 5, 6, 7, 8});
+  for (const Resampling way : {Resampling::nearest, Resampling::bilinear, Resampling::minimum}) {
+    const Resampled part = resample(values, frame, frame.part(east), way);
+    CHECK(part.values[0] == 3 && count_cells(part.outside) == 0);
+  }
+  const auto read = [](const Window& window) {
+    return Grid<double>(window.rows, window.columns, 6);
+  };
+  CHECK(resample(read, frame, frame, Resampling::nearest, {}, "dem").values[0] == 6);
+  CHECK(is_same_grid(frame, frame) && windows_under(frame, frame.part(east)).size() == 1);
+}
+
+void places() {
+  Place box = place_over({0, 0}, {1, 1}, "yard");
+  CHECK(box.runs.size() == 2 && box.anchor.x > 0 && !box.is_line && box.name == "yard");
+  CHECK(box.where.empty() && box.source == 0U && box.heads == 1 && box.start == 0 &&
+        box.fringe.empty());
+  int cells = 0;
+  box.for_each_cell([&](Cell) { ++cells; });
+  CHECK(cells == 4 && box.parts.empty() && place_at({1, 2}).cell() == Cell{1, 2});
+  box.parts = {
+      Place::Part{.runs_end = 2, .fringe_end = 0, .anchor = {}, .is_line = false, .share = 1}};
+  const Places all{box, line_through(std::vector<Cell>{{0, 3}, {1, 3}})};
+  const BitGrid covered = cells_of(all, 2, 4);
+  CHECK(count_cells(covered) == 6 && patches_of(covered).size() == 2 && !place_of(covered).source);
+  CHECK(in_rows(all, 1, 1).size() == 1 && label_of(all, 0) == "yard" && label_of(all, 1) == "2");
+  Findings findings;
+  check_on_map({box, Place{}}, "exits", findings);
+  CHECK(has(findings, Finding::Kind::off_the_map));
+
+  const Geometry outline = outline_of(box);
+  const Rasteriser whole = [](const Shape&, Cover, Cell, GridView<std::uint8_t> taken) {
+    std::ranges::fill(taken, 1);
+  };
+  CHECK(outline.at(0).kind == Shape::Kind::area);
+  for (const Cover cover : {Cover::touched, Cover::centres})
+    CHECK(locate(outline, {2, 2}, cover, whole).runs.size() == 2);
+  std::int32_t traced = 0;
+  trace_outlines(
+      1, 1, [](Cell) { return 7; }, [&](std::int32_t id, const Geometry&) { traced = id; }, {});
+  CHECK(traced == 7);
+}
+
+void terrains() {
+  const Grid<float> heights = ditch();
+  const Terrain terrain{.heights = heights.view(),
+                        .unit = 1,
+                        .offset = 100,
+                        .sizes = {},
+                        .nodata = {},
+                        .neighbours = Neighbours::eight,
+                        .holes = Holes::drain,
+                        .outlets = {},
+                        .buildings = {},
+                        .culverts = {}};
+  CHECK(terrain.rows() == 3 && terrain.columns() == 5 && terrain.height_at({1, 1}) == 102);
+  const FilledTerrain filled = fill_terrain(terrain);
+  const AnyView levels = view_of(filled.levels);
+  std::array<float, 1> depth{};
+  terrain.depths_under(levels, {1, 1}, depth);
+  FillTally tally;
+  tally.add(terrain, levels);
+  CHECK(depth[0] == 1 && tally.summary().volume == 1 && filled.findings.empty());
+  CodeTally codes;
+  codes.add(terrain);
+  Findings findings = codes.findings();
+  check_heights(terrain, findings);
+  CHECK(findings.empty() && kCommonMarkers[0] == -9999);
+
+  const BandPlan plan = plan_bands(3, 5, sizeof(float), 8, 1, 1e9);
+  BandFill bands(plan);
+  bands.reduce(heights.view(), terrain.drainage());
+  bands.join();
+  CHECK(bands.raise(heights.view(), {})[6] == 3 && plan.side >= 8 && plan.threads == 1 &&
+        plan.bytes > 0);
+
+  const Conditioning breach{.burn = {}, .breach = 1, .breach_length = 5};
+  const ConditionedTerrain cut = condition(terrain, breach);
+  CHECK(needs_conditioning(terrain, breach) && std::get<Grid<float>>(cut.heights)[7] == 2);
+  CHECK(cut.cuts.cells == 1 && cut.cuts.volume == 1 && cut.cuts.deepest == 1);
+  CHECK(count_cells(cut.roofs) == 0 && has(cut.findings, Finding::Kind::breached));
+}
+
+void drainages() {
+  const Grid<float> heights = ditch();
+  const Terrain terrain{.heights = heights.view()};
+  const Drainage drainage(terrain);
+  const Directions& directions = drainage.directions();
+  const GridView<const std::uint8_t> ways = directions.ways();
+  CHECK(directions.rows() == 3 && directions.columns() == 5 &&
+        directions.next({1, 1}) == Cell{1, 2});
+  CHECK(ways[9] >= Directions::kLeaves && Directions::kSink == 16 && Directions::kNodata == 17);
+  CHECK(Directions::kMaxCells == 2'147'483'647 && Drainage::kLeastSlope == 0.001);
+  CHECK(drainage.has_heights() && drainage.deepest_fill() == 1 && drainage.level_at({1, 1}) == 3);
+  CHECK(drainage.cuts().cells == 0 && drainage.deepest_cut(ways) == 0 &&
+        drainage.findings().empty());
+  const Accumulation area = drainage.accumulation(
+      {.measure = Measure::area, .multiple = false, .weights = {}, .execution = {}});
+  CHECK(area.sums[9] == 4 && area.findings.empty() && drainage.cell_counts()[9] == 4);
+  CHECK(near(drainage.wetness(area.sums)[8], std::log(3)));
+  DrainageTally tally;
+  tally.add(ways, drainage.sizes());
+  CHECK(tally.cells == 15 && tally.outlets == 12 && tally.area == 15);
+
+  for (const Scheme scheme :
+       {Scheme::esri, Scheme::taudem, Scheme::ldd, Scheme::grass, Scheme::whitebox})
+    CHECK(scheme_named(kSchemeNames.at(static_cast<std::size_t>(scheme))) ==
+          Codes(scheme).scheme());
+  const Codes esri(Scheme::esri, {});
+  const Grid<float> eastward(1, 3, 1);
+  CHECK(esri.of(ways[6]) == 1 && esri.nodata() == 255 && check_compass({}).empty());
+  CHECK(Drainage(esri.read(eastward.view())).cell_counts()[2] == 3);
+  CHECK(!Directions(Grid<std::uint8_t>(1, 1, 4)).next({0, 0}));
+
+  const Streams streams(drainage, 3);
+  const StreamLinks links = streams.links();
+  CHECK(streams.threshold() == 3 && streams.area()[8] == 3 && streams.order()[8] == 1);
+  CHECK(first(links.table, "length") == 1 && links.lines.size() == 1 && streams.findings().empty());
+  CHECK(streams.lengths(Numbers{2}) == Numbers{2} && streams.hand()[7] == 2);
+  CHECK(has(streams.check_hand(), Finding::Kind::hand_over_hollows) &&
+        streams.drainage().has_heights());
+  const Watersheds sheds = streams.watersheds({place_at({1, 3})}, 0);
+  CHECK(sheds.numbers[6] == 1 && first(sheds.table, "area") == 3 && sheds.unplaced.empty());
+  CHECK(!has(sheds.findings, Finding::Kind::no_stream_near));
+
+  const BlockPlace all{.first = {}, .size = {3, 5}, .map_size = {3, 5}};
+  const FilledTerrain filled = fill_terrain(terrain);
+  int blocks = 0;
+  const BandWindows::Take take = [&](const Terrain& window, const BlockPlace& block) {
+    const std::vector<FlatTile> flats = reduce_flats(window, block);
+    const std::vector<FlatWays> solved =
+        JoinedFlats({flats}, all.size, Neighbours::eight).in(block);
+    CHECK(std::ranges::equal(block_ways(window, block, solved), ways));
+    ++blocks;
+  };
+  BandWindows(all.size, BlockPlace::kHalo, take).add({.heights = view_of(filled.levels)});
+  CHECK(blocks == 1 && block_ways(directions, all.window())[6] == ways[6]);
+  const FlowGraph graph = reduce_flow(ways, all, {}, Measure::cells);
+  const std::vector<Inflow> inflows = join_flow({graph}, all.size).at(0);
+  CHECK(block_accumulation(ways, all, {}, Measure::cells, inflows)[9] == 4);
+  CHECK(bytes_for_ways(all.size, 8, 4) > 0 && bytes_for_flow(all.size, 8) > 0);
+  CHECK(JoinedFlats::kTileBytes > 0 && JoinedFlats::kCellBytes > 0);
+}
+
+void flood_studies() {
+  const Storm storm = Storm::of_depths({.times = {100, 200}, .values = {0.25, 0.5}});
+  CHECK(storm.total() == 0.75 && storm.peak() == 0.005 && storm.time_of(0.5) == 150);
+  CHECK(Storm::of_intensities({{0, 8}, {0.5, 0}}).fallen_by(2) == 1 && !Storm::steady(1).total());
+  CHECK(has(storm.check(), Finding::Kind::unlikely_intensity) && check_rain(0.06).empty());
+
+  // A house on the rim of a pit.
+  const Grid<float> heights = pit<float>();
+  const Terrain terrain{.heights = heights.view(), .buildings = {place_at({0, 0})}};
+  const FloodStudy study(terrain, {.rains = {},
+                                   .storm = storm,
+                                   .flow = Flow::steepest,
+                                   .runoff = 1,
+                                   .runoff_by_cell = {},
+                                   .initial_loss = 0.25,
+                                   .initial_loss_by_cell = {},
+                                   .curve_number = {},
+                                   .curve_number_by_cell = {},
+                                   .sea = {},
+                                   .sea_level = {},
+                                   .floors = {0.125},
+                                   .diverts = {},
+                                   .min_depth = 0,
+                                   .min_volume = 0,
+                                   .execution = {}});
+  const Cell middle{1, 1};
+  const std::vector<std::size_t> house{0};
+  CHECK(study.rains() == Numbers{0.75} && rain_name(0.75) == "750mm" && study.listed().size() == 1);
+  CHECK(study.footprints().size() == 1 && study.roofs()[{0, 0}] && study.ground_at(middle) == 1);
+  CHECK(first(study.ponds(), "volume_750mm") == 0.5 && first(study.catchments(), "area") == 1);
+  CHECK(study.pond_at(middle) == 1 && study.catchment_at(middle) == 1 &&
+        study.outflows().rows() == 8);
+  CHECK(first(study.balance(0.125), "loss") == 2.25 &&
+        first(study.buildings(0.125), "onset") == 0.5);
+  CHECK(study.building_depths(study.rains(), house)[0] == 0.5);
+  CHECK(study.building_flows(study.rains(), house)[0] == 0.5);
+  CHECK(count_past(study.building_onsets(0.125), study.rains()).at(0) == 1);
+  CHECK(study.check_ranking(0.125).empty() && !has(study.findings(), Finding::Kind::no_sea));
+  CHECK(has(study.check_arrival(0.125, storm), Finding::Kind::dry_footprints));
+  const SparseGrid<double> onsets = study.model().onsets(0.25);
+  CHECK(study.areas_past(onsets, study.rains()) == Numbers{1} &&
+        arrival_of(onsets, storm)[middle] == 150);
+  const DeepWater water = study.water(0.75, 0.25);
+  CHECK(water.ids[middle] == 1 && first(water.table, "area") == 1);
+  const FlowPaths paths = study.flow_paths(100);
+  const CulvertFlows culverts = study.culverts();
+  CHECK(paths.table.rows() + paths.lines.size() + culverts.table.rows() +
+            culverts.findings.size() ==
+        0);
+
+  const Places sea{place_at({1, 2})};
+  CHECK(sea_onset(terrain, sea)[middle] == 4);
+  CHECK(FloodStudy(terrain, {.sea = sea, .sea_level = 4.5}).model().depth(0)[middle] == 3.5);
+  CHECK(near(FloodStudy(terrain, {.curve_number = 50}).model().flow(0.3048)[8], 0.127));
+}
+
+/// Water is let go in a closed box, which has a house in its last cell.
+void inundations() {
+  const Grid<float> level(1, 3, 0);
+  const Grid<float> water = grid_of<float>(1, {0.5, 0, 0});
+  const OpenEdges closed{.top = false, .right = false, .bottom = false, .left = false};
+  Inundation flood({.heights = level.view(), .buildings = {place_at({0, 2})}},
+                   {.until = 600,
+                    .every = 300,
+                    .deeper_than = 0.1,
+                    .manning = InundationOptions::kDefaultManning,
+                    .manning_by_cell = {},
+                    .manning_areas = {},
+                    .manning_of_areas = {},
+                    .open_edges = closed,
+                    .storm = {},
+                    .infiltration = 0,
+                    .infiltration_by_cell = {},
+                    .initial_loss = 0,
+                    .initial_loss_by_cell = {},
+                    .inflows = {},
+                    .discharges = {},
+                    .sea = {},
+                    .sea_level = {},
+                    .water = water,
+                    .gauges = {place_at({0, 1})},
+                    .execution = {}});
+  CHECK(flood.advance() && flood.time() > 0 && !flood.is_at_record());
+  flood.run();
+  const Cell dry{0, 1};
+  CHECK(flood.records().back() == 600 && flood.moments().back() == 600 && flood.steps() > 0);
+  CHECK(std::abs(flood.depth_at(dry) - 0.25) < 0.01 && flood.speed_at(dry) < 0.1 &&
+        flood.is_land(dry));
+  CHECK(flood.depth()[dry] == flood.depth_at(dry) && flood.ground_at(dry) == 0);
+  CHECK(flood.peak_depth()[0] == 0.5 && flood.peak_depth_at(dry) >= flood.depth_at(dry));
+  CHECK(flood.peak_speed()[dry] == flood.peak_speed_at(dry) && flood.hazard_at({0, 0}) >= 2);
+  CHECK(flood.hazard()[2] == kNoHazardClass && flood.arrival()[0] == 0 && flood.arrival()[1] > 0);
+  CHECK(near(flood.balance().values<double>("stored").back(), 0.5) && flood.gauges().rows() >= 2);
+  CHECK(first(flood.summary(), "flooded") == 1 && flood.buildings().rows() == 1);
+  CHECK(flood.footprints().size() == 1 && flood.roofs()[{0, 2}] && flood.beside(0)[0] == dry);
+  CHECK(!has(flood.findings(), Finding::Kind::default_roughness));
+  const HazardLimits h2 = kHazardLimits[1];
+  CHECK(h2.product == 0.6F && h2.depth == 0.5 && h2.speed == 2 &&
+        Inundation::kMostRecords == 65535);
+  CHECK(OpenEdges::named(std::vector<std::string>{"east"}).right);
+}
+
+/// Short grass in a calm, where Rothermel's model gives 4.6 ft a minute.
+void wildfires() {
+  const FuelModel& standard = standard_fuel_models()[0];
+  const FuelModel own{.number = 14,
+                      .depth = 1,
+                      .extinction = 0.12,
+                      .dead_heat = 8000,
+                      .live_heat = 8000,
+                      .load_1h = standard.load_1h,
+                      .load_10h = 0,
+                      .load_100h = 0,
+                      .load_herb = 0,
+                      .load_woody = 0,
+                      .sav_1h = 3500,
+                      .sav_herb = 1500,
+                      .sav_woody = 1500,
+                      .is_dynamic = false};
+  own.check();
+  const Moisture dry{
+      .dead_1h = 6, .dead_10h = 7, .dead_100h = 8, .live_herb = 60, .live_woody = 90};
+  dry.check();
+  CHECK(Moisture::of(Numbers{6, 7, 8, 60, 90}) == dry && is_unburnable(99));
+
+  const Grid<float> fuel = grid_of<float>(1, {1, 14, 1, 99});
+  const Landscape land(LandscapeLayers{.fuel = fuel,
+                                       .fuel_models = {own},
+                                       .block = {},
+                                       .heights = {},
+                                       .slope = {},
+                                       .slope_in_percent = false,
+                                       .aspect = {},
+                                       .canopy_cover = {},
+                                       .canopy_height = {},
+                                       .canopy_base = {},
+                                       .canopy_density = {},
+                                       .foliar_moisture = 100,
+                                       .sizes = {100, 100},
+                                       .compass = {},
+                                       .execution = {}});
+  CHECK(land.rows() == 1 && land.columns() == 4 && land.has_fuel({0, 1}) &&
+        !land.is_nodata({0, 3}));
+  CHECK(land.compass().true_north == 0 && has(land.findings(), Finding::Kind::level_ground));
+  WildfireOptions options{.ignitions = {place_at({0, 0})},
+                          .until = 36000,
+                          .every = 18000,
+                          .wind = {},
+                          .wind_from = {},
+                          .weather = {Wind{.speed = 0, .from = 270, .start = 0}},
+                          .wind_height = WindHeight::twenty_feet,
+                          .wind_limit = true,
+                          .moisture = Moistures{{0, dry}},
+                          .protect = {place_at({0, 2})},
+                          .trigger = 5000,
+                          .scenarios = {},
+                          .behaviour = true,
+                          .execution = {}};
+  const Wildfire fire = wildfire(land, options);
+  const FireBehaviour& head = fire.behaviour;
+  CHECK(std::abs(head.rate[0] * 60 / 0.3048 - 4.6) < 0.05 && std::isnan(head.heading[0]));
+  CHECK(head.flame[0] > 0 && head.intensity[0] > 0 && head.type[0] == FireType::surface);
+  CHECK(head.type[3] == FireType::unburnable && FireType::torching == FireType{2} &&
+        FireType::crowning == FireType{3});
+  CHECK(std::abs(fire.arrival[2] * head.rate[0] - 200) < 0.1 && std::isinf(fire.arrival[3]));
+  CHECK(std::abs(fire.lead_time[0] - fire.arrival[2]) < 1 && first(fire.trigger, "area") == 2e4);
+  CHECK(first(fire.summary, "burnt") == 3e4 && first(fire.perimeters, "area") == 3e4);
+  CHECK(fire.protect.rows() == 1 && fire.winds.size() == 1 &&
+        has(fire.findings, Finding::Kind::level_ground));
+  CHECK(areas_burnt(fire.arrival, land.sizes(), Numbers{1}) == Numbers{1e4});
+  CHECK(options.has_ignitions() && WildfireOptions::kMostPerimeters == 1000);
+
+  options.until = 1000;
+  options.scenarios = {
+      {}, Scenario{.wind = 5, .wind_from = 270, .moisture = dry, .ignitions = {}, .weight = 3}};
+  for (const WindHeight height : {WindHeight::ten_metres, WindHeight::midflame}) {
+    options.wind_height = height;
+    CHECK(wildfire(land, options).probability[1] == 0.75);
+  }
+}
+
+/// 92 people in a corridor of 1 m, which passes 0.91 a second. The last waits 100 s, and walks 10.
+void evacuations() {
+  const Roads roads =
+      draw_roads(std::vector<Geometry>{line({0, 0}, {10, 0})}, RoadOptions{.cell = {1, 1},
+                                                                           .width = 1,
+                                                                           .crs = "",
+                                                                           .measure = {},
+                                                                           .check_size = {},
+                                                                           .rasteriser = {},
+                                                                           .period = 0});
+  CHECK(roads.frame.rows == 1 && roads.frame.columns == 11 && kWalkingSpeed == 1.22);
+  const Site site(speeds_on(roads.open).view(), SiteOptions{.cost = false,
+                                                            .speed_table = {},
+                                                            .speed = 1,
+                                                            .sizes = {},
+                                                            .neighbours = Neighbours::eight,
+                                                            .cut_corners = false,
+                                                            .heights = {},
+                                                            .open = {},
+                                                            .block = {},
+                                                            .snap = 2,
+                                                            .roads = false,
+                                                            .road_width = {},
+                                                            .execution = {}});
+  CHECK(!site.is_cost() && !site.is_roads() && !site.road_width() && site.snap() == 2);
+  CHECK(site.range() == std::pair(1.0, 1.0) && site.findings().empty());
+  CHECK(site.blocking({place_at({0, 5})}).blocked()[{0, 5}] &&
+        Site(Grid<double>(1, 1, 1).view()).ground().rows() == 1);
+  const Place door = place_at({0, 10});
+  Place hall = place_at({0, 0});
+  hall.heads = 92;
+  for (const auto role :
+       {Site::Role::people, Site::Role::source, Site::Role::target, Site::Role::exit}) {
+    Findings findings;
+    const Placed placed = site.place({door}, "exits", findings, role);
+    CHECK(placed.places.at(0).cell() == door.cell() && placed.unplaced.empty());
+  }
+  const SpreadStudy walk = study_spread(
+      site, {hall}, SpreadStudyOptions{.to = {door}, .routes = true, .until = 60, .execution = {}});
+  CHECK(first(walk.to, "arrival") == 10 && walk.routes.at(0).has_value() && walk.findings.empty());
+  const Reach reach = reach_of(walk.arrival, {});
+  CHECK(reach.cells == 11 && reach.area == 11 && reach.last == 10 &&
+        walk.sources.places.size() == walk.targets.places.size());
+
+  const Grid<double> hazard(1, 11, 200);
+  const CrowdOptions queueing{.speeds = {},
+                              .delays = {},
+                              .departures = {},
+                              .scatter = false,
+                              .capacities = {},
+                              .queues = true,
+                              .add_exits = 0};
+  EvacuationOptions options{
+      .exits = Exits{.places = {door}, .edge = false, .unreached = false, .refuge = {}},
+      .hazard = hazard,
+      .outside_hazard = {},
+      .fire = {},
+      .fire_speed = {},
+      .delay = 0,
+      .people = {hall},
+      .routes = true,
+      .execution = {},
+      .hazard_tags = {},
+      .hazard_areas = {},
+      .crowd = queueing,
+      .rank = {place_at({0, 5})},
+      .candidates = {}};
+  const Evacuation out = evacuate(site, options);
+  const Crowd& crowd = out.crowd;
+  const std::size_t escapes = index_of(Outcome::escapes);
+  CHECK(near(crowd.clearance, 110) && !crowd.is_uniform && crowd.isolated + crowd.turned_away == 0);
+  CHECK(near(first(crowd.queues, "longest_wait"), 100) && crowd.long_queues() == 1);
+  CHECK(first(crowd.ranking, "people_lost") == 92 && crowd.heads_out.values.back() == 92 &&
+        crowd.groups.rows() > 0);
+  CHECK(out.heads_by_outcome[escapes] == 92 && out.heads_unplaced == 0 && out.unplaced.empty());
+  CHECK(out.people.values<std::string>("outcome")[0] == name_of(Outcome::escapes) &&
+        out.routes.at(0).has_value());
+  CHECK(first(out.exits, "people") == 92 && out.exits_by_stretch.rows() == 1 &&
+        out.exits_placed.size() == 1);
+  CHECK(out.load[5] == 92 && out.refuges == 0 && out.delay == 0 && out.fire.size() == 0);
+  CHECK(out.outcome_at({0, 0}) == 2 && out.areas()[escapes] == 11 &&
+        out.speed_needed(Numbers{0.01, 1})[0] == 1);
+  CHECK(has(out.findings, Finding::Kind::queues_take_no_space) && kMostTravellers == 50'000'000);
+  const DepartureBins bins(Numbers{0, 195});
+  const DepartureBins::Totals areas = bins.areas(out.scene.ground, out.fields.latest_departure);
+  CHECK(areas.at(1) == ByOutcome{0, 5, 6, 0} && bins.bin_of(190) == 2);
+  CHECK(bins.totals(Numbers(bins.size(), 1)).size() == 2 && arrival_over({door}, 1, 11)[10] == 0);
+
+  options.delay = 195;
+  options.crowd = {.add_exits = 1};
+  CHECK(first(evacuate(site, options).crowd.new_exits, "people_saved") == 92);
+}
+
+/// Ten cars join a lane, one every 2 s, and drive 1 km over a bridge at 10 m/s.
+void networks() {
+  const Road span{.geometry = line({0, 0}, {1000, 0}),
+                  .name = "span",
+                  .speed = 10,
+                  .lanes = {1, 0},
+                  .width = 3,
+                  .level = 0,
+                  .is_bridge = true,
+                  .has_frontage = true};
+  const Network network({span}, NetworkOptions{.by = By::car,
+                                               .speed = {},
+                                               .join = 1,
+                                               .snap = 250,
+                                               .width = {},
+                                               .lane_flow = 0.5,
+                                               .per_car = 2,
+                                               .crs = "",
+                                               .measure = {},
+                                               .period = 0});
+  CHECK(network.length() == 1000 && network.speeds() == std::pair(10.0, 10.0));
+  CHECK(network.roads().at(0).name == "span" && network.options().by == By::car);
+  CHECK(network.frame().columns > 0 && network.sizes().is_uniform());
+  CHECK(is_open_to(By::foot, "steps") && near(usual_speed("motorway"), 100 / 3.6));
+
+  const MapPlace home{.geometry = {{Shape::Kind::point, {{{0, 0}}}}},
+                      .name = "home",
+                      .where = "",
+                      .source = 0,
+                      .heads = 20,
+                      .start = 0};
+  NetworkEvacuationOptions options{.exits = MapPlaces{map_place_at({1000, 0}, "town")},
+                                   .unreached = false,
+                                   .hazard = {},
+                                   .hazard_frame = {},
+                                   .to_hazard = {},
+                                   .hazard_tags = {},
+                                   .hazard_areas = {},
+                                   .delay = 0,
+                                   .people = {home},
+                                   .crowd = {.queues = true},
+                                   .block = {},
+                                   .rank = {},
+                                   .rank_bridges = true,
+                                   .candidates = {},
+                                   .routes = true,
+                                   .execution = {}};
+  const NetworkEvacuation out = evacuate(network, options);
+  const RoadPiece& piece = out.pieces.at(0);
+  CHECK(near(out.crowd.clearance, 118) && first(out.crowd.ranking, "people_lost") == 20);
+  CHECK(piece.road == 0 && piece.metres == 1000 && piece.line.size() == piece.walk_time.size());
+  CHECK(piece.latest_departure.at(0) == kInfinity && first(out.roads, "walk_time") == 100);
+  CHECK(out.metres_by_outcome[0] == 1000 && out.heads_by_outcome[0] == 20 &&
+        out.heads_unplaced == 0);
+  CHECK(out.delay == 0 && !out.has_hazard && out.closed.empty() && out.unplaced.empty());
+  CHECK(first(out.people, "people_out") == 20 && out.routes.at(0).back().x == 1000);
+  CHECK(first(out.exits, "people") == 20 && out.exits_placed.size() == 1);
+  CHECK(has(out.findings, Finding::Kind::no_hazard));
+
+  options.block = {map_place_at({500, 0})};
+  options.crowd = {.add_exits = 1};
+  CHECK(first(evacuate(network, options).crowd.new_exits, "people_saved") == 20);
+}
+
 }  // namespace
 
 int main() {
@@ -322,5 +1117,16 @@ int main() {
   grounds<float>();
   grounds<double>();
   travels();
+  more_of_the_first_headers();
+  words();
+  frames();
+  places();
+  terrains();
+  drainages();
+  flood_studies();
+  inundations();
+  wildfires();
+  evacuations();
+  networks();
   return failures == 0 ? 0 : 1;
 }
