@@ -8,9 +8,11 @@ dependencies:
   - cli11
   - fmt
   - giflib
+  - isa-l
   - libgdal-core
   - libgdal-netcdf
   - libhwy
+  - libtiff
   - nlohmann_json
   - tbb-devel
   - utfcpp

@@ -201,7 +201,7 @@ void inundate(const InundateArguments& arguments, Job& job) {
   write_peaks(run, deeper_than, frame, job);
   if (job.wants("depth.png")) {
     gis::write_png(job.in_folder("depth.png"),
-                   draw::draw_inundation(shape_of(frame, file.sizes()), run).canvas());
+                   draw::draw_inundation(job.shape_of(frame, file.sizes()), run).canvas());
   }
   if (job.wants("gauges.csv")) job.write_table("gauges.csv", run.gauges());
   if (job.wants("balance.csv")) job.write_table("balance.csv", run.balance());

@@ -108,7 +108,7 @@ void run(const SpreadArguments& arguments, Job& job) {
   const Reach reach = reach_of(study.arrival, map.site().ground().sizes);
   if (!picture.empty())
     gis::write_png(picture,
-                   draw::draw_arrival(map.shape(), map.site(), study, reach.last).canvas());
+                   draw::draw_arrival(map.shape(job), map.site(), study, reach.last).canvas());
   finish(map, study, reach, job);
 }
 

@@ -179,7 +179,7 @@ void burn(const WildfireArguments& arguments, Job& job) {
   const draw::FireScene scene{landscape, heights, options, fire};
   if (job.wants("arrival.png"))
     gis::write_png(job.in_folder("arrival.png"),
-                   draw::draw_wildfire(shape_of(frame, landscape.sizes()), scene).canvas());
+                   draw::draw_wildfire(job.shape_of(frame, landscape.sizes()), scene).canvas());
   if (job.wants("report.html")) {
     std::vector<std::string> assumptions = arguments.weather.describe();
     assumptions.insert(assumptions.begin(),

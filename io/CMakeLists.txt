@@ -27,6 +27,9 @@ mulbul_may_include(mulbul_draw PRIVATE src/grid)
 target_link_libraries(mulbul_draw PUBLIC mulbul PRIVATE fmt::fmt GIF::GIF)
 
 if(GDAL_FOUND)
+  find_package(TIFF 4.5 REQUIRED)
+  find_library(ISAL_LIBRARY isal REQUIRED)
+  find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
   add_library(mulbul_maps STATIC
     draw/drainage_picture.cpp
     draw/map_picture.cpp
@@ -39,6 +42,8 @@ if(GDAL_FOUND)
     gis/basemap.cpp
     gis/completeness.cpp
     gis/coverage.cpp
+    gis/deflate.cpp
+    gis/deflated_tiles.cpp
     gis/drawing.cpp
     gis/features.cpp
     gis/frame.cpp
@@ -55,6 +60,7 @@ if(GDAL_FOUND)
     gis/pack.cpp
     gis/place_fields.cpp
     gis/places.cpp
+    gis/png_writer.cpp
     gis/raster_cells.cpp
     gis/raster_file.cpp
     gis/raster_writer.cpp
@@ -74,6 +80,7 @@ if(GDAL_FOUND)
   mulbul_may_include(mulbul_maps PUBLIC io)
   mulbul_may_include(mulbul_maps PRIVATE src/grid)
   target_link_libraries(mulbul_maps
-    PUBLIC mulbul::text mulbul_draw mulbul_files PRIVATE fmt::fmt GDAL::GDAL)
+    PUBLIC mulbul::text mulbul_draw mulbul_files PRIVATE fmt::fmt GDAL::GDAL TIFF::TIFF ${ISAL_LIBRARY})
+  target_include_directories(mulbul_maps SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
   add_subdirectory(report)
 endif()

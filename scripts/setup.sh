@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libhwy-dev libtbb-dev libutfcpp-dev
-  libgdal-dev libgif-dev nlohmann-json3-dev)
+  libgdal-dev libgif-dev libisal-dev libtiff-dev nlohmann-json3-dev)
 test_build_packages=(ccache libgtest-dev libgmock-dev librapidcheck-dev python3)
 test_packages=("${test_build_packages[@]}" python3-gdal python3-numpy python3-pil python3-pytest
   chromium chromium-driver python3-selenium time)

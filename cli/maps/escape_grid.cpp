@@ -117,7 +117,7 @@ void escape_on_grid(const EscapeArguments& arguments, Job& job) {
   write_maps(study, arguments.speeds, frame, job);
   if (job.wants("outcome.png")) {
     gis::write_png(job.in_folder("outcome.png"),
-                   draw::draw_outcome(map.shape(), study, shows_routes).canvas());
+                   draw::draw_outcome(map.shape(job), study, shows_routes).canvas());
   }
   if (job.wants("report.html")) write_report(arguments, map, study, given.fields, job);
   write_people(study.people, std::move(given), frame, job,

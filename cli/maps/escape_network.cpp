@@ -95,8 +95,9 @@ void draw_maps(const EscapeArguments& arguments, const Network& network,
   const Evacuation drawn = draw::drawn_on_frame(network, study, std::move(hazard));
   const std::vector<Cell> closed = draw::closed_cells(network, study);
   if (job.wants("outcome.png")) {
-    gis::write_png(job.in_folder("outcome.png"),
-                   draw::draw_network(shape_of(frame, network.sizes()), drawn, closed).canvas());
+    gis::write_png(
+        job.in_folder("outcome.png"),
+        draw::draw_network(job.shape_of(frame, network.sizes()), drawn, closed).canvas());
   }
   if (!job.wants("report.html")) return;
   std::vector<std::string> lines =

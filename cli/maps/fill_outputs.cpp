@@ -53,6 +53,10 @@ void FillOutputs::survey(const TerrainFile& file, const Dem& band) {
       band.cells);
 }
 
+bool FillOutputs::needs_mask(const TerrainFile& file) const {
+  return file.file().is_masked() || (has_voids_ && !nodata_);
+}
+
 void FillOutputs::open(const TerrainFile& file, bool is_whole, gis::CellType held, bool sloped) {
   const auto writing = [&](const files::fs::path& path) {
     gis::WriteOptions options = job_.writing(path);
@@ -61,6 +65,7 @@ void FillOutputs::open(const TerrainFile& file, bool is_whole, gis::CellType hel
   };
   gis::RasterLayout layout{.bands = {file.band()}, .type = sloped ? held : file.file().type()};
   layout.bands[0].nodata = nodata_;
+  layout.masked = needs_mask(file);
   levels_.emplace(levels_path_, file.file().frame(), layout, writing(levels_path_), held);
   if (!depth_path_.empty()) {
     layout = {.bands = {{gis::kNodata, "m", "water depth"}}, .smooth = false};
@@ -75,15 +80,14 @@ void FillOutputs::write_levels(const TerrainFile& file, const Dem& band, Grid<Le
   const BitGrid& nodata = band.terrain.nodata;
   if (band.first_row == 0)
     open(file, is_whole(file.file().frame(), band), gis::cell_type_of<Level>(), sloped);
-  const bool is_masked = file.file().is_masked();
-  if (nodata_ && (sloped || !is_masked)) {
+  if (nodata_ && (sloped || !file.file().is_masked())) {
     const bool is_converted = sloped || file.file().type() > gis::CellType::float64;
     mark_voids(levels, nodata, static_cast<Level>(*nodata_), is_converted);
   }
   levels_->write_rows(band.first_row, levels.rows(), [&](Cell first, std::size_t count, void* out) {
     std::copy_n(&levels[first], count, static_cast<Level*>(out));
   });
-  if (is_masked || (has_voids_ && !nodata_)) levels_->mask_rows(band.first_row, nodata);
+  if (needs_mask(file)) levels_->mask_rows(band.first_row, nodata);
 }
 
 void FillOutputs::add(const TerrainFile& file, const Dem& band, AnyGrid levels, bool sloped) {
@@ -110,7 +114,8 @@ void FillOutputs::add(const TerrainFile& file, const Dem& band, AnyGrid levels, 
 void FillOutputs::draw(const Frame& frame, const Dem& band, const draw::Field& depth) {
   const Terrain& terrain = band.terrain;
   const auto height = [&](Cell cell) { return terrain.height_at(cell); };
-  if (is_whole(frame, band)) return write_picture(shape_of(frame, terrain.sizes), height, depth);
+  if (is_whole(frame, band))
+    return write_picture(job_.shape_of(frame, terrain.sizes), height, depth);
   if (!sample_) {
     constexpr std::size_t kMostPixels = 2000;
     const std::size_t step = (std::max(frame.rows, frame.columns) - 1) / kMostPixels + 1;
@@ -118,7 +123,10 @@ void FillOutputs::draw(const Frame& frame, const Dem& band, const draw::Field& d
     const std::size_t columns = (frame.columns - 1) / step + 1;
     const CellSizes sizes(terrain.sizes.width(frame.rows / 2) * static_cast<double>(step),
                           terrain.sizes.height(frame.rows / 2) * static_cast<double>(step));
-    sample_ = {step, {rows, columns, sizes, frame.is_south_up()}, {rows, columns}, {rows, columns}};
+    draw::MapShape shape = job_.shape_of(frame, sizes);
+    shape.rows = rows;
+    shape.columns = columns;
+    sample_ = {step, std::move(shape), {rows, columns}, {rows, columns}};
   }
   const std::size_t step = sample_->step;
   const std::size_t end = band.first_row + terrain.rows();

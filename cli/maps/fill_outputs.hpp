@@ -35,6 +35,7 @@ class FillOutputs {
 
   template <class Level>
   void write_levels(const TerrainFile& file, const Dem& band, Grid<Level>& levels, bool sloped);
+  [[nodiscard]] bool needs_mask(const TerrainFile& file) const;
   void open(const TerrainFile& file, bool is_whole, gis::CellType held, bool sloped);
   void draw(const Frame& frame, const Dem& band, const draw::Field& depth);
   void write_picture(const draw::MapShape& shape, const draw::Field& height,

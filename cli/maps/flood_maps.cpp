@@ -56,7 +56,7 @@ void write_depths(const FloodStudy& study, const FlowPaths& paths, std::optional
                   job, [&](double rain) {
                     Grid<float> depths = study.model().depth(rain);
                     if (rain == std::ranges::max(study.rains()))
-                      draw_depths(depths, study, paths, sea_level, shape_of(frame, sizes), job);
+                      draw_depths(depths, study, paths, sea_level, job.shape_of(frame, sizes), job);
                     return depths;
                   });
 }

@@ -75,6 +75,10 @@ class Job {
                     const gis::Band& band);
   void write_table(std::string_view name, const Table& table);
 
+  [[nodiscard]] draw::MapShape shape_of(const Frame& frame, const CellSizes& sizes) const {
+    return {frame.rows, frame.columns, sizes, frame.is_south_up(), options_.common.threads};
+  }
+
   /// From --cell-size, or else the frame.
   CellSizes cell_sizes(const Frame& frame, std::string_view name);
   /// From the frame. Both note what a flat grid gets wrong there.
@@ -111,10 +115,6 @@ class Job {
   std::vector<Notice> notes_;
   gis::Basemap basemap_;
 };
-
-inline draw::MapShape shape_of(const Frame& frame, const CellSizes& sizes) {
-  return {frame.rows, frame.columns, sizes, frame.is_south_up()};
-}
 
 /// An object for each row, keyed by the headings, without the columns of cells.
 Json rows_of(const Table& table);

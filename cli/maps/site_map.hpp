@@ -22,7 +22,9 @@ class SiteMap {
   [[nodiscard]] GroundKind kind() const { return kind_; }
   [[nodiscard]] bool needs_network() const { return needs_network_; }
   [[nodiscard]] const Frame& frame() const { return frame_; }
-  [[nodiscard]] draw::MapShape shape() const { return shape_of(frame_, site_.ground().sizes); }
+  [[nodiscard]] draw::MapShape shape(const Job& job) const {
+    return job.shape_of(frame_, site_.ground().sizes);
+  }
 
   /// What a text plan marks; none on other ground.
   [[nodiscard]] Places plan_fire() const;

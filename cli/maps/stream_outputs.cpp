@@ -118,10 +118,10 @@ std::string write_streams(const StreamArguments& arguments, const DrainedMap& ma
   const StreamLinks links = streams.links(job.execution("tracing streams", "raise --streams"));
   if (job.wants("drainage.gpkg")) {
     write_layers(links, watersheds, pour_points, frame, job);
-    gis::write_png(
-        job.in_folder("drainage.png"),
-        draw::draw_drainage(shape_of(frame, map.drainage.sizes()), links, map.height, watersheds)
-            .canvas());
+    gis::write_png(job.in_folder("drainage.png"),
+                   draw::draw_drainage(job.shape_of(frame, map.drainage.sizes()), links, map.height,
+                                       watersheds)
+                       .canvas());
   }
   if (job.wants("report.html")) {
     const report::Subject subject =

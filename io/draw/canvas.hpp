@@ -41,6 +41,9 @@ class Canvas {
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
   [[nodiscard]] std::span<const Colour> pixels() const { return pixels_; }
+  [[nodiscard]] std::span<Colour> row(int y) {
+    return std::span(pixels_).subspan(static_cast<std::size_t>(y) * width_, width_);
+  }
 
   void box(int left, int top, int width, int height, Colour colour);
   void disc(int x, int y, int radius, Colour colour);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "mulbul/wording.hpp"
+#include "src/grid/workers.hpp"
 
 namespace mulbul::draw {
 namespace {
@@ -66,7 +67,9 @@ void MapPicture::paint(const std::function<Colour(Cell)>& backdrop,
   const auto mean = [&](int sum) {
     return static_cast<std::uint8_t>(static_cast<float>(2 * sum + 1) * share / 2);
   };
-  for (int y = 0; y < size_.y; ++y) {
+  detail::for_each_task({.threads = shape_.threads}, size_.y, [&](std::size_t line) {
+    const auto y = static_cast<int>(line);
+    const std::span<Colour> pixels = canvas_.row(shape_.south_up ? size_.y - 1 - y : y);
     const std::span down(&rows[y * samples], samples);
     for (int x = 0; x < size_.x; ++x) {
       const std::span across(&columns[x * samples], samples);
@@ -78,10 +81,9 @@ void MapPicture::paint(const std::function<Colour(Cell)>& backdrop,
           sum = {sum[0] + colour.red, sum[1] + colour.green, sum[2] + colour.blue};
         }
       }
-      canvas_.box(left_ + x, shape_.south_up ? size_.y - 1 - y : y, 1, 1,
-                  {mean(sum[0]), mean(sum[1]), mean(sum[2])});
+      pixels[left_ + x] = {mean(sum[0]), mean(sum[1]), mean(sum[2])};
     }
-  }
+  });
 }
 
 MapPicture::Pixel MapPicture::pixel_of(Cell cell) const {

@@ -11,12 +11,13 @@
 
 namespace mulbul::draw {
 
-/// The grid that a picture shows.
+/// The grid that a picture shows, and how many threads may paint it.
 struct MapShape {
   std::size_t rows = 0;
   std::size_t columns = 0;
   CellSizes sizes;
   bool south_up = false;
+  unsigned threads = 1;
 };
 
 /// A class of a scale, for values up to the next one's `from`.
@@ -32,7 +33,7 @@ class MapPicture {
  public:
   explicit MapPicture(const MapShape& shape, int legend_lines = 2);
 
-  /// Where cells are smaller than pixels, it averages a few.
+  /// Where cells are smaller than pixels, it averages a few. Rows are painted side by side.
   void paint(const std::function<Colour(Cell)>& colour_of);
   /// The same over a `backdrop`, which is asked for once a pixel.
   void paint(const std::function<Colour(Cell)>& backdrop,

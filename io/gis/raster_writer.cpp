@@ -10,11 +10,17 @@
 
 #include "io/files/last_resort.hpp"
 #include "io/gis/cell_types.hpp"
+#include "io/gis/deflated_tiles.hpp"
 #include "io/gis/gdal.hpp"
 #include "mulbul/execution.hpp"
 
 namespace mulbul::gis {
 namespace {
+
+/// Whether GDAL is to write only the description. It alone knows how to keep a mask.
+bool leaves_sparse(const RasterLayout& layout, const WriteOptions& options) {
+  return options.compression == Compression::deflate && !layout.masked;
+}
 
 CPLStringList creation_options(const RasterLayout& layout, const WriteOptions& options,
                                CellType type) {
@@ -33,6 +39,7 @@ CPLStringList creation_options(const RasterLayout& layout, const WriteOptions& o
     list.AddString(type >= CellType::float64
                        ? (type == CellType::float64 ? "PREDICTOR=3" : "PREDICTOR=1")
                        : "PREDICTOR=2");
+  if (leaves_sparse(layout, options)) return list.AddString("SPARSE_OK=YES");
   list.SetNameValue("NUM_THREADS",
                     std::to_string(worker_count({.threads = options.threads})).c_str());
   return list;
@@ -124,7 +131,10 @@ RasterWriter::RasterWriter(std::filesystem::path path, const Frame& frame,
     : path_(std::move(path)),
       options_(std::move(options)),
       type_(type),
-      file_type_(layout.type.value_or(type)) {
+      file_type_(layout.type.value_or(type)),
+      rows_(frame.rows),
+      columns_(frame.columns),
+      bands_(layout.bands.size()) {
   GDALDriver& driver = driver_named("GTiff");
   take_failure();
   dataset_ = GDALDatasetUniquePtr(
@@ -138,34 +148,49 @@ RasterWriter::RasterWriter(std::filesystem::path path, const Frame& frame,
     describe(*dataset_->GetRasterBand(static_cast<int>(band) + 1), layout.bands[band],
              layout.classes);
   }
+  if (!leaves_sparse(layout, options_)) return;
+  dataset_.reset();
+  check_written(path_, true);
+  tiles_ = std::make_shared<DeflatedTiles>(path_, options_.threads);
 }
 
 void RasterWriter::write_rows(std::size_t first, std::size_t count, const CellSource& source,
                               std::size_t band) {
-  const auto width = static_cast<std::size_t>(dataset_->GetRasterXSize());
-  const auto bands = static_cast<std::size_t>(dataset_->GetRasterCount());
+  const auto tiles_in = [](std::size_t cells) { return (cells + kTile - 1) / kTile; };
+  const std::size_t across = tiles_in(columns_);
   const auto cell_bytes = static_cast<std::size_t>(GDALGetDataTypeSizeBytes(stored_type(type_)));
-  std::vector<std::byte> tile(kTile * kTile * cell_bytes);
-  files::give_up_if_out_of_memory();  // GDAL would wait for ever on a thread that could not start
-  const auto write_tile = [&](Cell corner) {
+  const auto make = [&](std::size_t number, std::span<std::byte> tile) {
+    const Cell corner{number / across * kTile, number % across * kTile};
     const std::size_t rows = std::min(kTile, count - corner.row);
-    const std::size_t columns = std::min(kTile, width - corner.column);
+    const std::size_t columns = std::min(kTile, columns_ - corner.column);
     if (rows < kTile || columns < kTile) std::ranges::fill(tile, std::byte{});
-    for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t row = 0; row < rows; ++row)
       source({corner.row + row, corner.column}, columns, &tile[row * kTile * cell_bytes]);
-    }
     if (file_type_ == CellType::int64) to_wide_integers<std::int64_t>(tile);
     if (file_type_ == CellType::uint64) to_wide_integers<std::uint64_t>(tile);
-    GDALRasterBand& target = *dataset_->GetRasterBand(static_cast<int>(band) + 1);
-    check_written(path_, target.WriteBlock(static_cast<int>(corner.column / kTile),
-                                           static_cast<int>((first + corner.row) / kTile),
-                                           tile.data()) == CE_None);
   };
-  for (std::size_t row = 0; row < count; row += kTile) {
+
+  files::give_up_if_out_of_memory();  // GDAL would wait for ever on a thread that could not start
+  const std::size_t all = tiles_in(count) * across;
+  // Tiles that are done before their turn wait in memory.
+  const std::size_t at_once = std::size_t{8} * worker_count({.threads = options_.threads});
+  std::vector<std::byte> tile(tiles_ ? 0 : kTile * kTile * cell_bytes);
+  for (std::size_t done = 0; done < all; done += at_once) {
     if (options_.progress)
-      options_.progress(static_cast<double>(band * count + row) /
-                        static_cast<double>(bands * count));
-    for (std::size_t column = 0; column < width; column += kTile) write_tile({row, column});
+      options_.progress(static_cast<double>(band * all + done) / static_cast<double>(bands_ * all));
+    const std::size_t end = std::min(all, done + at_once);
+    if (tiles_) {
+      tiles_->write((band * tiles_in(rows_) + first / kTile) * across + done, end - done,
+                    [&](std::size_t i, std::span<std::byte> cells) { make(done + i, cells); });
+      continue;
+    }
+    GDALRasterBand& target = *dataset_->GetRasterBand(static_cast<int>(band) + 1);
+    for (std::size_t i = done; i < end; ++i) {
+      make(i, tile);
+      check_written(path_, target.WriteBlock(static_cast<int>(i % across),
+                                             static_cast<int>(first / kTile + i / across),
+                                             tile.data()) == CE_None);
+    }
   }
 }
 
@@ -190,6 +215,8 @@ void RasterWriter::mask_rows(std::size_t first, const BitGrid& masked_out) {
 }
 
 void RasterWriter::close() {
+  if (tiles_) tiles_->flush();
+  tiles_.reset();
   dataset_.reset();
   check_written(path_, is_whole(path_));
 }
@@ -200,23 +227,6 @@ void write_field(const std::filesystem::path& path, const Frame& frame, const Ra
                        [=, nodata = layout.bands.at(0).nodata.value()](Cell cell) {
                          return std::isfinite(field[cell]) ? field[cell] * factor : nodata;
                        });
-}
-
-void write_png(const std::filesystem::path& path, const draw::Canvas& canvas) {
-  const GDALDatasetUniquePtr pixels(
-      driver_named("MEM").Create("", canvas.width(), canvas.height(), 3, GDT_Byte, nullptr));
-  check_written(path, pixels != nullptr);
-  static_assert(sizeof(draw::Colour) == 3);
-  auto* const colours = const_cast<draw::Colour*>(canvas.pixels().data());
-  check_written(path, pixels->RasterIO(GF_Write, 0, 0, canvas.width(), canvas.height(), colours,
-                                       canvas.width(), canvas.height(), GDT_Byte, 3, nullptr, 3, 0,
-                                       1, nullptr) == CE_None);
-  const MemoryFile file(path);
-  CPLStringList options;
-  options.AddString("ZLEVEL=3");
-  GDALClose(driver_named("PNG").CreateCopy(file.name(), pixels.get(), FALSE, options.List(),
-                                           nullptr, nullptr));
-  file.save();
 }
 
 }  // namespace mulbul::gis

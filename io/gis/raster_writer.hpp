@@ -14,6 +14,8 @@ class GDALDataset;
 
 namespace mulbul::gis {
 
+class DeflatedTiles;
+
 enum class Compression { none, deflate, zstd };
 
 /// The nodata of rasters that mulbul computes.
@@ -30,9 +32,10 @@ struct RasterLayout {
   bool smooth = true;  ///< Neighbours are alike, so their differences compress better than they do.
   std::optional<CellType> type{};      ///< In the file, if not that of the cells given.
   std::vector<draw::Class> classes{};  ///< The name and colour of each value from 0.
+  bool masked = false;                 ///< `mask_rows` will be called.
 };
 
-/// Puts `count` cells, from `first` rightward, at `out`.
+/// Puts `count` cells, from `first` rightward, at `out`. It is called on several threads at once.
 using CellSource = std::function<void(Cell first, std::size_t count, void* out)>;
 
 /// Cells of type `T`, from `cell(place)`, which must outlive the result.
@@ -66,7 +69,10 @@ class RasterWriter {
   WriteOptions options_;
   CellType type_;
   CellType file_type_;
+  std::size_t rows_, columns_, bands_;
+  // The cells go to one of these.
   std::shared_ptr<GDALDataset> dataset_;
+  std::shared_ptr<DeflatedTiles> tiles_;
 };
 
 /// The whole of a raster of one band, with cells of type `T` that `cell(place)` gives.

@@ -65,6 +65,20 @@ def test_compression(word, stored):
     assert Raster("out.tif").dataset.GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") == stored
 
 
+@pytest.mark.parametrize("kind", ["u1", "i2", "u4", "f4", "f8"])
+def test_deflated_tiles_hold_what_gdal_writes_plainly(kind):
+    # Noise that does not compress, above a flat that does, in tiles that are not full.
+    cells = np.random.default_rng(1).uniform(0, 255 ** min(int(kind[1]), 3) / 2, (513, 2305))
+    cells[300:] = 7
+    dem = write("dem.tif", cells.astype(kind))
+    answer("fill", dem, "plain.tif", "--depth", "plain_depth.tif", "--compress", "none")
+    answer("fill", dem, "packed.tif", "--depth", "packed_depth.tif")
+    answer("fill", dem, "alone.tif", "--threads", 1)
+    assert_equal(read("packed.tif"), read("plain.tif"))
+    assert_equal(read("packed_depth.tif"), read("plain_depth.tif"))
+    assert Path("alone.tif").read_bytes() == Path("packed.tif").read_bytes()
+
+
 @pytest.mark.parametrize(
     ("georeference", "cubic_metres"),
     [
