@@ -1,13 +1,13 @@
-// One vector pass sums up each run of columns. On either side of the highest run the level is the
-// highest column so far, counted from that end; a run that stays under it is settled from its sum,
-// and only a run that raises it is read again.
+// Two pointers, a run of columns at a time: the end whose run is lower moves inward, and its level
+// is the highest column so far. A vector pass sums up each run. One that stays under the level is
+// settled from its sum, and one that raises it is read again while it is still in the cache.
 #include "mulbul/rain.hpp"
 
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <memory>
 #include <numeric>
-#include <vector>
 
 #include "src/puzzles/exact_water.hpp"
 
@@ -65,6 +65,20 @@ struct Run {
   std::uint64_t sum = 0;
 };
 
+Run run_of(std::span<const std::int64_t> heights) {
+  Run run{heights, heights[0], heights[0]};
+  if (heights.size() == kRunLength) {
+    HWY_DYNAMIC_DISPATCH(sum_up)(heights.data(), kRunLength, run.lowest, run.highest, run.sum);
+    return run;
+  }
+  for (const std::int64_t height : heights) {
+    run.lowest = std::min(run.lowest, height);
+    run.highest = std::max(run.highest, height);
+    run.sum += static_cast<std::uint64_t>(height);
+  }
+  return run;
+}
+
 /// The water on one side of the highest column, gathered from that side's end inward.
 struct Side {
   std::int64_t level = std::numeric_limits<std::int64_t>::min();
@@ -78,53 +92,61 @@ struct Side {
     }
   }
 
-  /// Crosses a run without reading it, unless it raises the level or its water could wrap around.
-  bool cross_at_once(const Run& run) {
+  /// `first` is the run's outermost column. `ahead` is how far on to fetch from memory meanwhile.
+  template <class Iterator>
+  void cross(const Run& run, Iterator first, std::ptrdiff_t ahead) {
     constexpr std::uint64_t kDeepest = std::numeric_limits<std::uint64_t>::max() / kRunLength;
-    if (run.highest > level || depth(level, run.lowest) > kDeepest) return false;
-    water += static_cast<std::uint64_t>(level) * run.heights.size() - run.sum;
-    return true;
+    constexpr std::size_t kCacheLine = 8;
+    const std::size_t count = run.heights.size();
+    // In 64 bits, the water of so deep a run could wrap around.
+    if (count < kRunLength || depth(std::max(level, run.highest), run.lowest) > kDeepest)
+      return cross_columns(first, first + static_cast<std::ptrdiff_t>(count));
+    std::uint64_t levels = static_cast<std::uint64_t>(level) * count;
+    if (run.highest > level) {
+      levels = 0;
+      std::int64_t so_far = level;  // a member might be one of the heights, and so stay in memory
+      for (std::size_t line = 0; line < kRunLength / kCacheLine; ++line) {
+        __builtin_prefetch(&first[ahead]);
+        for (std::size_t i = 0; i < kCacheLine; ++i)
+          levels += static_cast<std::uint64_t>(so_far = std::max(so_far, *first++));
+      }
+      level = so_far;
+    }
+    water += levels - run.sum;
   }
 };
-
-std::vector<Run> runs_of(std::span<const std::int64_t> heights) {
-  std::vector<Run> runs;
-  runs.reserve(heights.size() / kRunLength + 1);
-  for (; heights.size() >= kRunLength; heights = heights.subspan(kRunLength)) {
-    Run& run = runs.emplace_back(Run{heights.first(kRunLength)});
-    HWY_DYNAMIC_DISPATCH(sum_up)(heights.data(), kRunLength, run.lowest, run.highest, run.sum);
-  }
-  if (!heights.empty()) {
-    Run& rest = runs.emplace_back(Run{heights, heights[0], heights[0]});
-    for (const std::int64_t height : heights) {
-      rest.lowest = std::min(rest.lowest, height);
-      rest.highest = std::max(rest.highest, height);
-      rest.sum += static_cast<std::uint64_t>(height);
-    }
-  }
-  return runs;
-}
 
 }  // namespace
 
 std::int64_t rain(std::span<const std::int64_t> heights) {
   if (heights.empty()) return 0;
-  const std::vector<Run> runs = runs_of(heights);
-  const auto top = std::ranges::max_element(runs, {}, &Run::highest);
-  const auto peak = std::ranges::find(top->heights, top->highest);
-
+  std::span<const std::int64_t> between = heights;
+  const auto take = [&](bool is_left) {
+    const std::size_t count = std::min(kRunLength, between.size());
+    const auto taken = is_left ? between.first(count) : between.last(count);
+    between = between.subspan(is_left ? count : 0, between.size() - count);
+    return run_of(taken);
+  };
   Side left;
-  for (auto run = runs.begin(); run != top; ++run) {
-    if (!left.cross_at_once(*run)) left.cross_columns(run->heights.begin(), run->heights.end());
-  }
-  left.cross_columns(top->heights.begin(), peak);
-
   Side right;
-  for (auto run = runs.end() - 1; run != top; --run) {
-    if (!right.cross_at_once(*run)) right.cross_columns(run->heights.rbegin(), run->heights.rend());
+  Run top = take(true);
+  // The highest run so far waits at one end, while the other end comes to it.
+  for (bool top_is_left = true; !between.empty();) {
+    Run lower = take(!top_is_left);
+    if (lower.highest > top.highest) {
+      std::swap(lower, top);
+      top_is_left = !top_is_left;
+    }
+    const std::ptrdiff_t ahead = between.size() < kRunLength ? 0 : kRunLength;
+    if (top_is_left) {
+      right.cross(lower, std::make_reverse_iterator(std::to_address(lower.heights.end())), ahead);
+    } else {
+      left.cross(lower, lower.heights.data(), ahead);
+    }
   }
-  right.cross_columns(top->heights.rbegin(), std::make_reverse_iterator(peak));
-
+  const auto peak = std::ranges::find(top.heights, top.highest);
+  left.cross_columns(top.heights.begin(), peak);
+  right.cross_columns(top.heights.rbegin(), std::make_reverse_iterator(peak));
   return detail::total(left.water + right.water);
 }
 
