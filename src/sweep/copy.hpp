@@ -33,15 +33,16 @@ void load(const Extent& extent, GridView<const T> grid, Plane<Value>& plane) {
 /// Every value must be one that `T` holds.
 template <class T, class Value>
 void store(const Extent& extent, Plane<Value>& plane, GridView<T> grid) {
-  for (std::size_t row = 0; row < extent.rows; ++row) {
-    const Value* const from = extent.row(plane, row);
-    if constexpr (std::is_same_v<T, Value>) {
-      std::copy_n(from, extent.columns, extent.row(grid, row));
-    } else {
-      std::transform(from, from + extent.columns, extent.row(grid, row),
-                     [](Value value) { return static_cast<T>(value); });
+  const auto copy_rows = [&](auto columns) {
+    for (std::size_t row = 0; row < extent.rows; ++row) {
+      const Value* __restrict const from = extent.row(plane, row);
+      T* __restrict const to = extent.row(grid, row);
+      for (std::size_t i = 0; i < columns; ++i) to[i] = static_cast<T>(from[i]);
     }
-  }
+  };
+  if (extent.fills(plane))
+    return copy_rows(std::integral_constant<std::size_t, Plane<Value>::kSide>{});
+  copy_rows(extent.columns);
 }
 
 }  // namespace mulbul::sweep

@@ -5,6 +5,7 @@
 // docs/architecture.md explains how. A rule holds the field and says what floor and step are:
 //
 //     using Value = float or double
+//     size_t columns()
 //     Value value(index)
 //     Value offer(from, index, value, direction)  what `from`, at `value`, offers its neighbour
 //     bool  lower(cell, index, value)             false if the cell takes no value
@@ -78,7 +79,7 @@ class Worker {
   bool follow_front() {
     const Rule rule = rule_;  // a local copy stays in registers across the stores
     const std::size_t rows = rows_;
-    const std::size_t columns = columns_;
+    const std::size_t columns = rule.columns();  // so that its offsets are these
     const Cell corner = corner_;
     for (std::size_t head = 0, tail = std::exchange(front_size_, 0); head != tail; ++head) {
       if (tail - head > kWideFront) return false;

@@ -76,6 +76,34 @@ template <class T>
 HWY_INLINE void transpose_block(const T* HWY_RESTRICT from, T* HWY_RESTRICT to) {
 #if HWY_TARGET == HWY_SCALAR
   *to = *from;
+#elif HWY_TARGET == HWY_AVX2
+  // Shuffles across a vector's halves are slow here, so the halves are put in place as they are
+  // loaded.
+  constexpr auto d = Row<T>::kTag;
+  constexpr hn::Half<std::remove_const_t<decltype(d)>> half;
+  constexpr std::size_t kHalf = Row<T>::kLanes / 2;
+  constexpr std::size_t kSide = Plane<T>::kSide;
+  MULBUL_UNROLL
+  for (std::size_t column = 0; column <= kHalf; column += kHalf) {
+    typename Row<T>::Vector rows[kHalf];
+    MULBUL_UNROLL
+    for (std::size_t i = 0; i < kHalf; ++i) {
+      rows[i] = hn::Combine(d, hn::Load(half, from + (i + kHalf) * kSide + column),
+                            hn::Load(half, from + i * kSide + column));
+    }
+    MULBUL_UNROLL
+    for (std::size_t gap = kHalf / 2; gap > 0; gap /= 2) {
+      MULBUL_UNROLL
+      for (std::size_t i = 0; i < kHalf; ++i) {
+        if ((i & gap) != 0) continue;
+        const auto lower = hn::InterleaveLower(d, rows[i], rows[i + gap]);
+        rows[i + gap] = hn::InterleaveUpper(d, rows[i], rows[i + gap]);
+        rows[i] = lower;
+      }
+    }
+    MULBUL_UNROLL
+    for (std::size_t i = 0; i < kHalf; ++i) hn::Store(rows[i], d, to + (column + i) * kSide);
+  }
 #else
   constexpr auto d = Row<T>::kTag;
   constexpr std::size_t kLanes = Row<T>::kLanes;

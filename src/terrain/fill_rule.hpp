@@ -39,6 +39,7 @@ class FillRule {
   /// Adding 0 turns -0 into +0, which every processor orders alike.
   static Value widen(T height) { return static_cast<Value>(height) + Value{0}; }
 
+  [[nodiscard]] std::size_t columns() const { return heights_.columns(); }
   [[nodiscard]] Value value(std::size_t index) const { return levels_[index]; }
 
   [[nodiscard]] Value offer(Cell, std::size_t index, Value level, Direction way) const {

@@ -19,16 +19,20 @@ class TravelRule {
 
   TravelRule(const Walker& walker, const Travel& how, GridView<double> field)
       : walker_(&walker),
+        pace_(walker.pace().data()),
         heading_(how.heading),
         hazard_(how.hazard.size() > 0 ? how.hazard.data() : nullptr),
         field_(field) {}
 
+  [[nodiscard]] std::size_t columns() const { return field_.columns(); }
   [[nodiscard]] double value(std::size_t index) const { return field_[index]; }
 
   [[nodiscard]] double offer(Cell from, std::size_t index, double value, Direction way) const {
     const std::size_t next = index + way.offset(field_.columns());
-    // No step is negative, and looking is cheaper than working it out.
-    if (!(value < field_[next]) || walker_->pace()[next] == kNever) return kNever;
+    // No step is negative, and looking is cheaper than working it out. A wall's pace makes this
+    // NaN, since a second branch would be mispredicted at every other wall.
+    if (!(value + 0 * pace_[next] < field_[next])) [[likely]]
+      return kNever;
     const double offered = value + walker_->step(from, index, way, heading_);
     return hazard_ == nullptr ? offered : std::max(offered, floor_of(hazard_[next]));
   }
@@ -54,6 +58,7 @@ class TravelRule {
 
  private:
   const Walker* walker_;
+  const double* pace_;
   Heading heading_;
   const double* hazard_;
   GridView<double> field_;
