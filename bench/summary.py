@@ -1,6 +1,7 @@
-"""Writes the table of docs/performance.md and its chart, from the latest run of each benchmark."""
+"""Rewrites the rows of docs/performance.md that have been measured here, and draws its chart."""
 
 import re
+from itertools import chain
 from statistics import geometric_mean
 
 import matplotlib.pyplot as plt
@@ -26,6 +27,8 @@ GROUPS = {
     "rain": "`rain`, 10⁷ heights",
 }
 HEADS = ("Input", "Mcells/s", "Fastest peer", "Its Mcells/s", "Lead", "Two threads", "Over a copy")
+ALIGNMENTS = ("---", "--:", "---", "--:", "--:", "--:", "--:")
+Rows = list[list[str]]
 
 
 def times(ratio: float) -> str:
@@ -37,39 +40,39 @@ def speed(cells: int, seconds: float) -> str:
     return f"{rate:,.0f}" if rate >= 100 else f"{rate:.3g}"
 
 
-def mean_lead(results: list[Result]) -> str:
-    return times(geometric_mean(result.lead for result in results))
-
-
-def table(groups: dict[str, list[Result]]) -> str:
-    rows = [HEADS, ("---", "--:", "---", "--:", "--:", "--:", "--:")]
-    for title, results in groups.items():
-        rows.append((f"**{title}**", "", "", "", f"**{mean_lead(results)}**", "", ""))
-        rows += [
-            (
-                result.name,
-                speed(result.cells, result.ours),
-                result.peer,
-                speed(result.cells, result.theirs),
-                times(result.lead),
-                times(result.ours / result.two_threads) if result.two_threads else "",
-                times(result.ours / result.copy) if result.copy else "",
-            )
-            for result in results
+def rows_of(title: str, results: list[Result]) -> Rows:
+    mean = geometric_mean(result.lead for result in results)
+    return [[f"**{title}**", "", "", "", f"**{times(mean)}**", "", ""]] + [
+        [
+            result.name,
+            speed(result.cells, result.ours),
+            result.peer,
+            speed(result.cells, result.theirs),
+            times(result.lead),
+            times(result.ours / result.two_threads) if result.two_threads else "",
+            times(result.ours / result.copy) if result.copy else "",
         ]
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+        for result in results
+    ]
 
 
-def draw(groups: dict[str, list[Result]]) -> None:
+def groups_in(table: str) -> dict[str, Rows]:
+    groups: dict[str, Rows] = {}
+    for line in table.splitlines()[2:]:
+        cells = [cell.strip() for cell in line.split("|")[1:-1]]
+        if cells[0].startswith("**"):
+            rows = groups[cells[0].strip("*")] = []
+        rows.append(cells)
+    return groups
+
+
+def draw(groups: dict[str, Rows]) -> None:
     figure, axes = plt.subplots(figsize=(8.5, 6.5), layout="constrained")
-    for place, results in enumerate(groups.values()):
-        leads = [result.lead for result in results]
-        mean = geometric_mean(leads)
+    for place, rows in enumerate(groups.values()):
+        mean, *leads = (float(cells[HEADS.index("Lead")].strip("*×")) for cells in rows)
         axes.barh(place, mean - 1, 0.62, left=1, color="#a8d8f0")
         axes.plot(leads, [place] * len(leads), "o", color="#1860b0", markersize=4)
-        axes.text(
-            1.01, place, mean_lead(results), transform=axes.get_yaxis_transform(), va="center"
-        )
+        axes.text(1.01, place, times(mean), transform=axes.get_yaxis_transform(), va="center")
     axes.set_yticks(range(len(groups)), [title.replace("`", "") for title in groups])
     axes.invert_yaxis()
     axes.set_xscale("log")
@@ -84,12 +87,12 @@ def draw(groups: dict[str, list[Result]]) -> None:
 
 
 def main() -> None:
-    groups = {title: load(group) for group, title in GROUPS.items()}
-    if missing := [title for title, results in groups.items() if not results]:
-        print(f"The docs are left as they are, for want of: {'; '.join(missing)}")
-        return
     page = DOCS / "performance.md"
-    page.write_text(re.sub(r"(?m)^\| Input \|.*\n(\|.*\n)*", table(groups), page.read_text()))
+    before, table, after = re.split(r"(?m)(^\| Input \|.*\n(?:\|.*\n)*)", page.read_text())
+    groups = groups_in(table)
+    groups |= {title: rows_of(title, load(group)) for group, title in GROUPS.items() if load(group)}
+    rows = [HEADS, ALIGNMENTS, *chain.from_iterable(groups.values())]
+    page.write_text(before + "".join(f"| {' | '.join(row)} |\n" for row in rows) + after)
     draw(groups)
 
 
