@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <span>
 
 #include "io/gis/open.hpp"
 #include "io/gis/text_grids.hpp"
@@ -20,12 +21,13 @@ namespace {
 /// past the end, it does so in the header of some small files that are whole.
 class ClassicNetcdf {
  public:
-  explicit ClassicNetcdf(const std::string& name) : file_(open_bytes(name)) {}
+  explicit ClassicNetcdf(const std::string& name)
+      : name_(name), file_(open_bytes(name)), size_(size_of_file(name).value_or(0)) {}
 
   /// 0 for another kind of file.
   std::uint64_t bytes_needed() {
     constexpr std::uint64_t kMagic = 0x434446;  // "CDF"
-    if (number(3) != kMagic) return 0;
+    if (size_ < 4 || number(3) != kMagic) return 0;
     const std::uint64_t version = number(1);
     count_bytes_ = version == 5 ? 8 : 4;
     const std::uint64_t records = count();
@@ -39,8 +41,8 @@ class ClassicNetcdf {
     for_each_named([&] {
       std::uint64_t bytes = 1;
       bool repeats = false;
-      for (std::uint64_t dimensions = count(); dimensions > 0 && !ended_; --dimensions) {
-        const std::uint64_t length = lengths.at(count());
+      for (std::uint64_t dimensions = count(); dimensions > 0; --dimensions) {
+        const std::uint64_t length = item_of(lengths, count());
         repeats = repeats || length == 0;
         bytes *= std::max<std::uint64_t>(length, 1);
       }
@@ -56,27 +58,35 @@ class ClassicNetcdf {
   }
 
  private:
+  void require(bool holds) const {
+    if (!holds) throw InputError(name_ + ": the file is truncated or damaged within its header");
+  }
+  [[nodiscard]] std::uint64_t item_of(std::span<const std::uint64_t> items,
+                                      std::uint64_t index) const {
+    require(index < items.size());
+    return items[index];
+  }
   std::uint64_t number(int bytes) {
     std::uint64_t value = 0;
     for (std::uint8_t byte = 0; bytes > 0; --bytes) {
-      ended_ = ended_ || VSIFReadL(&byte, 1, 1, file_.get()) != 1;
+      require(VSIFReadL(&byte, 1, 1, file_.get()) == 1);
       value = value << 8U | byte;
     }
-    return ended_ ? 0 : value;
+    return value;
   }
   std::uint64_t count() { return number(count_bytes_); }
   std::uint64_t type_bytes() {
     constexpr std::array<std::uint64_t, 12> kSizes{0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
-    return kSizes.at(number(4));
+    return item_of(kSizes, number(4));
   }
   void skip(std::uint64_t bytes) {
-    ended_ = ended_ || VSIFSeekL(file_.get(), (bytes + 3) / 4 * 4, SEEK_CUR) != 0;
+    require(bytes <= size_ && VSIFSeekL(file_.get(), (bytes + 3) / 4 * 4, SEEK_CUR) == 0);
   }
 
   template <class Read>
   void for_each_named(const Read& read) {
     number(4);  // what the list is of
-    for (std::uint64_t left = count(); left > 0 && !ended_; --left) {
+    for (std::uint64_t left = count(); left > 0; --left) {
       skip(count());
       read();
     }
@@ -88,15 +98,16 @@ class ClassicNetcdf {
     });
   }
 
+  std::string name_;
   std::shared_ptr<VSILFILE> file_;
-  bool ended_ = false;
+  std::uint64_t size_;
   int count_bytes_ = 4;
 };
 
 /// 0 if the format reports a short file by itself.
 std::uint64_t bytes_needed(GDALDataset& dataset, const std::string& path) {
   const std::string_view format = dataset.GetDriverName();
-  if (format == "netCDF") return ClassicNetcdf(path).bytes_needed();
+  if (format == "netCDF") return netcdf_bytes_needed(path);
   if (dataset.GetRasterCount() == 0) return 0;
   GDALRasterBand& band = *dataset.GetRasterBand(1);
   const auto cells = static_cast<std::uint64_t>(dataset.GetRasterXSize()) *
@@ -153,6 +164,10 @@ void check_file(GDALDataset& dataset, bool is_source) {
 }
 
 }  // namespace
+
+std::uint64_t netcdf_bytes_needed(const std::string& name) {
+  return ClassicNetcdf(name).bytes_needed();
+}
 
 void check_complete(GDALDataset& dataset) {
   check_file(dataset, false);

@@ -6,9 +6,12 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "io/gis/open.hpp"
+#include "io/gis/wrapped.hpp"
 #include "io/text/characters.hpp"
+#include "io/text/geojson.hpp"
 #include "mulbul/error.hpp"
 
 namespace mulbul::gis {
@@ -20,6 +23,19 @@ void read_sheets_as_text() {
     CPLSetConfigOption(fmt::format("OGR_{}_HEADERS", format).c_str(), "DISABLE");
     CPLSetConfigOption(fmt::format("OGR_{}_FIELD_TYPES", format).c_str(), "STRING");
   }
+}
+
+void check_no_feature_is_lost(GDALDataset& dataset, const std::string& name) {
+  if (std::string_view(dataset.GetDriverName()) != "GeoJSON" ||
+      !size_of_file(dataset.GetDescription()))
+    return;
+  text::TextInput input = open_text(dataset.GetDescription());
+  const std::size_t listed = text::count_listed_features(input);
+  const GIntBig read = dataset.GetLayer(0)->GetFeatureCount();
+  if (read < 0 || std::cmp_greater_equal(read, listed)) return;
+  throw InputError(fmt::format(
+      R"({}: it lists {}, but {} can be read; each needs "type": "Feature", spelt just so)", name,
+      counted(listed, "feature"), read));
 }
 
 }  // namespace
@@ -71,9 +87,9 @@ std::vector<std::string> members_of(const std::string& archive,
   const std::string extension = extension_of(archive);
   if (extension == ".gz" && is_wanted(std::filesystem::path(archive).stem()))
     return {"/vsigzip/" + archive};
-  if (extension != ".zip") return {};
+  const std::string root = archive_root(archive);
+  if (root.empty()) return {};
   start_gdal();
-  const std::string root = "/vsizip/" + archive;
   const CPLStringList names(VSIReadDirRecursive(root.c_str()));
   take_failure();
   if (names.empty())
@@ -83,8 +99,14 @@ std::vector<std::string> members_of(const std::string& archive,
   for (int i = 0; i < names.size(); ++i) {
     std::string member = names[i];
     if (member.ends_with('/')) member.pop_back();  // a geodatabase is a folder
-    if (is_wanted(member) && !member.starts_with("__MACOSX"))
-      members.push_back(fmt::format("{}/{}", root, member));
+    const bool is_apples = member.starts_with("__MACOSX") ||
+                           std::filesystem::path(member).filename().string().starts_with("._");
+    if (is_wanted(member) && !is_apples) members.push_back(fmt::format("{}/{}", root, member));
+  }
+  // A tar file with a raster stands for that, whatever footprints and tables come with it.
+  if (extension != ".zip" && !members.empty()) {
+    const std::string raster = raster_within(archive);
+    if (raster != archive && !is_wanted(raster)) return {};
   }
   return members;
 }
@@ -101,6 +123,7 @@ LayerFile::LayerFile(LayerName name) : name_(std::move(name)) {
   for (const std::string& member : members) {
     GDALDatasetUniquePtr dataset = open_vectors(member);
     if (!dataset) continue;
+    check_no_feature_is_lost(*dataset, name_.file);
     for (OGRLayer* layer : dataset->GetLayers()) layers_.push_back(layer);
     datasets_.push_back(std::move(dataset));
   }

@@ -20,6 +20,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kNotGeoJson =
+    "it is not GeoJSON, which starts with { and has no title or comments";
+
 /// GDAL's names for a part of a file, such as NETCDF:"dem.nc":height, and for files in archives.
 bool is_gdal_name(const std::string& name) {
   return name.starts_with("/vsi") || name.find(':') != std::string::npos;
@@ -61,6 +64,10 @@ bool is_xyz(const std::string& name) {
   constexpr std::array<const char*, 2> kDrivers{"XYZ", nullptr};
   if (!size_of_file(name)) return false;
   if (lower.ends_with(".xyz") || lower.ends_with(".xyz.gz")) return true;
+  if (lower.ends_with(".csv")) {  // GDAL looks neither below a title, nor past a column of words
+    const XyzColumns columns = xyz_columns(name);
+    if (columns.doubt.empty() && (columns.header_line > 1 || columns.count > 3)) return true;
+  }
   const std::string start =
       open_text(name).had_byte_order_mark() ? std::string(kPastMark) + name : name;
   return GDALIdentifyDriverEx(start.c_str(), GDAL_OF_RASTER, kDrivers.data(), nullptr) != nullptr;
@@ -128,8 +135,7 @@ std::string why_unreadable(const std::string& name, const std::optional<std::str
   // GDAL tries any .map as a MapInfo or OziExplorer file, and fails in words that would mislead.
   if (extension == ".map" && !is_known)
     return R"(a MovingAI map is a GROUND, and starts with the line "type octile", with no title)";
-  if (extension == ".geojson" && !has_vectors)
-    return "it is not GeoJSON, which starts with { and has no title or comments";
+  if (extension == ".geojson" && !has_vectors) return kNotGeoJson;
   if (failure) return fmt::format("it may be truncated or damaged ({})", *failure);
   return has_vectors ? "it holds vector features or a table, not a raster" : kUnknown;
 }
@@ -152,7 +158,9 @@ GDALDatasetUniquePtr open_raster(const std::string& name, unsigned threads) {
   const std::string_view format = dataset ? dataset->GetDriverName() : "";
   if (dataset ? format == "XYZ" : is_xyz(file)) {
     if (dataset) file = main_file_of(*dataset);
-    if (const XyzColumns columns = xyz_columns(file); !columns.is_plain) {
+    // Under a header, GDAL may have failed on no more than a spreadsheet's empty rows.
+    if (const XyzColumns columns = xyz_columns(file);
+        !columns.is_plain || (!dataset && columns.header_line > 0)) {
       dataset = open_xyz_columns(file, columns);
       failure = take_failure();
     }
@@ -182,6 +190,8 @@ GDALDatasetUniquePtr open_vectors(const std::string& name) {
   if (failure && GDALIdentifyDriverEx(file.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr) {
     throw InputError(fmt::format("{}: cannot open: {}", name, *failure));
   }
+  if (!dataset && text::lower_case(name).ends_with(".geojson"))
+    throw InputError(fmt::format("{}: cannot open: {}", name, kNotGeoJson));
   return nullptr;
 }
 

@@ -23,7 +23,9 @@ std::optional<double> start_unit(const std::string& heading) {
   const Fields known{"starts",       "startsec", "startseconds", "startmin",
                      "startminutes", "starth",   "starthours"};
   if (std::ranges::count(known, text::squeezed(heading)) == 0) return std::nullopt;
-  return text::unit_in(heading, text::Dimension::time);
+  if (lower_case(heading) == "starts") return std::nullopt;
+  return text::unit_size(text::squeezed(heading).substr(std::size("start") - 1),
+                         text::Dimension::time);
 }
 
 /// In the unit of its heading or of each number, or else in metres and seconds, with a note that
@@ -44,6 +46,10 @@ std::vector<double> quantities_in(Column& column, const Places& places,
                                                  column.name) *
             (own.empty() ? unit.value_or(1) : text::parse_unit(own, dimension, place.where));
     is_assumed = is_assumed || (own.empty() && !unit && value != 0);
+  }
+  for (std::size_t row = 0; const Place& place : places) {
+    decimals[place.source.value()].check_mark(text::number_and_unit(text_of(column)[row++]).first,
+                                              place.where, column.name);
   }
   if (is_assumed) {
     note(fmt::format("the field {} has no unit, so {} gives another",

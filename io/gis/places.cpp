@@ -89,7 +89,8 @@ Argument place_features(Features features, const Frame& frame, const PlaceOption
   PlaceTable table{{}, {}, features.files};
   table.places.reserve(features.features.size());
   for (const std::string& name : features.columns)
-    table.fields.columns.emplace_back(name, "", Fields());
+    text_of(table.fields.columns.emplace_back(name, "", Fields()))
+        .reserve(features.features.size());
   for (Feature& feature : features.features) {
     const bool is_empty = feature.is_nowhere();
     if (options.as_lines && !is_empty && feature.geometry->getDimension() != 1)
@@ -155,7 +156,10 @@ void append(PlaceTable& all, std::vector<FieldType>& types, Argument argument, s
     types[slot] =
         std::max(types[slot], type ? *type : text::type_of(text_of(column), argument.decimals));
     Fields& fields = text_of(all.fields.columns[slot]);
-    fields.resize(before);
+    if (before == 0)
+      std::swap(fields, text_of(column));
+    else
+      fields.resize(before);
     std::ranges::move(text_of(column), std::back_inserter(fields));
   }
   for (Place& place : more.places) place.source = source;

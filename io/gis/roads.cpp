@@ -11,6 +11,8 @@
 #include "io/gis/layers.hpp"
 #include "io/gis/reproject.hpp"
 #include "io/gis/shapes.hpp"
+#include "io/gis/tables.hpp"
+#include "io/gis/wrapped.hpp"
 #include "io/text/road_fields.hpp"
 #include "mulbul/error.hpp"
 #include "mulbul/wording.hpp"
@@ -20,6 +22,11 @@ namespace mulbul::gis {
 bool holds_vectors(const std::string& name) {
   const LayerFile file(split_layer(name));
   const bool has_layers = !file.layers([](OGRLayer&) { return true; }).empty();
+  // GDAL opens no table whose title is one word, nor any in an archive.
+  if (!has_layers && extension_of(file.name().file) != ".txt" && file.name().layer.empty() &&
+      GDALIdentifyDriverEx(raster_within(name).c_str(), GDAL_OF_RASTER, nullptr, nullptr) ==
+          nullptr)
+    return text_table_in(file.name()).has_value();
   return has_layers && (!file.name().layer.empty() || !file.has_rasters());
 }
 

@@ -26,43 +26,35 @@ struct Coordinates {
   bool in_degrees = false;
 };
 
-/// Squeezed, and without a unit that says nothing new.
-Fields plain_headings(Fields header) {
-  for (std::string& heading : header) {
-    heading = text::squeezed(heading);
-    for (const std::string_view unit : {"°", "degrees", "deg", "dd", "wgs84"}) {
-      if (heading.ends_with(unit)) heading.resize(heading.size() - unit.size());
-    }
-  }
-  return header;
-}
-
 std::optional<Coordinates> find_coordinates(const Fields& header, const Fields& declared = {}) {
   std::optional<Coordinates> found;
   const auto try_shapes = [&](const Fields& headings, Names names) {
     if (const auto column = find_column(headings, names); column && !found) found = {{*column}};
   };
-  const auto try_pair = [&](const Fields& headings, Names xs, Names ys, bool in_degrees) {
-    const auto x = find_column(headings, xs);
-    const auto y = find_column(headings, ys);
-    if (x && y && !found) found = {{*x, *y}, in_degrees};
+  const auto try_axes = [&](const auto& find, text::Axes axes) {
+    if (const auto pair = find(header, axes); pair && !found)
+      found = {{pair->begin(), pair->end()}, axes == text::Axes::degrees};
   };
   try_shapes(header, {"wkt"});
-  try_pair(header, {"x", "easting"}, {"y", "northing"}, false);
-  try_pair(header, {"longitude", "lon", "long", "lng"}, {"latitude", "lat"}, true);
+  try_axes(text::find_axes, text::Axes::map);
+  try_axes(text::find_axes, text::Axes::degrees);
   std::optional<Coordinates> by_heading = std::exchange(found, std::nullopt);
   if (declared.size() == header.size()) {
     try_shapes(declared, {"wkt"});
-    try_pair(declared, {"coordx", "point(x)"}, {"coordy", "point(y)"}, false);
+    const auto x = find_column(declared, {"coordx", "point(x)"});
+    const auto y = find_column(declared, {"coordy", "point(y)"});
+    if (x && y && !found) found = {{*x, *y}};
   }
   if (by_heading && (!found || found->columns == by_heading->columns)) return by_heading;
-  const Fields plain = plain_headings(header);
-  try_pair(plain, {"longitude", "lon", "long", "lng", "decimallongitude", "경도"},
-           {"latitude", "lat", "decimallatitude", "위도"}, true);
-  try_shapes(plain, {"geometry", "geom", "thegeom", "wktgeom", "geomwkt", "geometrywkt",
+  try_axes(text::find_axes_loosely, text::Axes::degrees);
+  Fields words(header.size());
+  std::ranges::transform(header, words.begin(), [](const std::string& heading) {
+    std::string word = text::squeezed(heading);
+    return word.ends_with("wgs84") ? word.erase(word.rfind("wgs84")) : word;
+  });
+  try_shapes(words, {"geometry", "geom", "thegeom", "wktgeom", "geomwkt", "geometrywkt",
                      "wkbgeometry", "stastext"});
-  try_pair(plain, {"pointx", "xcoord", "xcoordinate", "coordx", "x", "xm", "eastingm", "east"},
-           {"pointy", "ycoord", "ycoordinate", "coordy", "y", "ym", "northingm", "north"}, false);
+  try_axes(text::find_axes_loosely, text::Axes::map);
   return found;
 }
 
@@ -139,6 +131,7 @@ Features to_features(text::Csv table, const std::string& name, const Sidecars& b
   all.files.insert(all.files.end(), beside.files.begin(), beside.files.end());
   if (beside.types.size() == all.columns.size()) all.types = beside.field_types();
 
+  all.features.reserve(table.rows.size());
   int first_srid = 0;
   for (text::Csv::Row& row : table.rows) {
     OGRGeometryUniquePtr geometry;

@@ -23,7 +23,7 @@ text::Fields headings_of(OGRLayer& layer, std::string_view where) {
   text::Fields headings;
   const OGRFeatureDefn& fields = *layer.GetLayerDefn();
   for (int i = 0; i < fields.GetFieldCount(); ++i)
-    headings.push_back(checked_text(fields.GetFieldDefn(i)->GetNameRef(), where));
+    headings.push_back(text::as_seen(checked_text(fields.GetFieldDefn(i)->GetNameRef(), where)));
   return headings;
 }
 
@@ -87,7 +87,8 @@ std::optional<std::string> text_table_in(const LayerName& name) {
 
 text::Csv read_text_table(const std::string& table, const std::string& file,
                           const text::IsHeader& is_header) {
-  if (!table.starts_with("/vsizip/") && !table.starts_with("/vsigzip/"))
+  if (!table.starts_with("/vsizip/") && !table.starts_with("/vsitar/") &&
+      !table.starts_with("/vsigzip/"))
     return text::read_csv(table, is_header);
   const std::optional<std::string> bytes = read_bytes(table);
   if (!bytes) throw InputError(fmt::format("{}: cannot open; it is missing or damaged", file));
@@ -105,7 +106,8 @@ text::Csv read_sheet(OGRLayer& sheet, const std::string& name, const text::IsHea
     if (table.header.empty() ? titles > text::kMostTitleLines : only_header) break;
     std::string where = fmt::format("{}, row {}", name, row->GetFID());
     text::Fields fields = fields_of(*row, where);
-    for (std::string& field : fields) field = std::string(text::trim(field));
+    for (std::string& field : fields)
+      field = table.header.empty() ? text::as_seen(field) : std::string(text::trim_unseen(field));
     if (std::ranges::all_of(fields, &std::string::empty)) continue;
     if (!table.header.empty()) {
       table.rows.push_back({std::move(where), std::move(fields)});

@@ -70,14 +70,18 @@ std::string main_file_of(GDALDataset& dataset) {
   return unpacks_itself ? std::string(kGunzip) + name : name;
 }
 
-std::string raster_within(const std::string& name) {
+std::string archive_root(const std::string& name) {
   const std::string lower = lower_case(name);
-  const bool is_tar =
-      lower.ends_with(".tar") || lower.ends_with(".tar.gz") || lower.ends_with(".tgz");
+  if (lower.ends_with(".tar") || lower.ends_with(".tar.gz") || lower.ends_with(".tgz"))
+    return "/vsitar/" + name;
+  return lower.ends_with(".zip") ? "/vsizip/" + name : "";
+}
+
+std::string raster_within(const std::string& name) {
   if (name.starts_with("/vsi")) return name;
-  if (!is_tar && lower.ends_with(".gz")) return std::string(kGunzip) + name;
-  if (!is_tar && !lower.ends_with(".zip")) return name;
-  const std::vector<std::string> rasters = rasters_under((is_tar ? "/vsitar/" : "/vsizip/") + name);
+  const std::string root = archive_root(name);
+  if (root.empty()) return lower_case(name).ends_with(".gz") ? std::string(kGunzip) + name : name;
+  const std::vector<std::string> rasters = rasters_under(root);
   if (rasters.size() <= 1) return rasters.empty() ? name : rasters[0];
   throw InputError(
       fmt::format("{}: it holds several rasters; name one of these in its place:\n  '{}'", name,

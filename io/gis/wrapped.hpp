@@ -25,6 +25,9 @@ text::TextInput open_text(const std::string& name);
 /// The file that holds a dataset's cells, from its first byte; empty if there is none.
 std::string main_file_of(GDALDataset& dataset);
 
+/// GDAL's name for the folder that a .zip or a tar file holds; empty for any other name.
+std::string archive_root(const std::string& name);
+
 /// GDAL's name for the raster in a .gz, a .zip or a tar file; any other name as it is. Throws
 /// `InputError`, with their names, if there are several.
 std::string raster_within(const std::string& name);

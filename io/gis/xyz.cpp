@@ -10,6 +10,7 @@
 #include "io/gis/table_sidecars.hpp"
 #include "io/gis/text_numbers.hpp"
 #include "io/gis/wrapped.hpp"
+#include "io/text/quantity.hpp"
 #include "mulbul/wording.hpp"
 
 namespace mulbul::gis {
@@ -39,6 +40,7 @@ class XyzScanner {
       split(*line, " \t;,");
       if (values_.empty()) continue;
       if (points == 0 && std::ranges::none_of(values_, is_number)) {
+        if (columns_.header_line > 0) refuse_units(*line);
         named = std::max(named, values_.size());
         continue;
       }
@@ -67,6 +69,15 @@ class XyzScanner {
 
   [[noreturn]] void fail(std::string_view message) const {
     input_.fail(input_.last_line(), message);
+  }
+
+  /// Passed over, a row of units would leave feet to be taken for metres.
+  void refuse_units(std::string_view line) const {
+    text_numbers::for_each_word(line, " \t;,\"()[]", [&](std::string_view word) {
+      if (word != "in" && text::unit_size(word, text::Dimension::length).value_or(1) != 1)
+        fail(fmt::format("a row of units is not read; delete it, and head the values as in z ({})",
+                         text::as_seen(word)));
+    });
   }
 
   /// Into `values_`, with NaN for a word.
@@ -99,7 +110,7 @@ class XyzScanner {
     });
     // Only a header can tell that a word is in a column of its own.
     if (std::ranges::all_of(point, is_number) &&
-        (!columns_.suits_gdal || std::ranges::all_of(values_, is_number)))
+        (!columns_.suits_gdal || columns_.count > 3 || std::ranges::all_of(values_, is_number)))
       return point;
     fail(
         fmt::format("expected the numbers x, y and z, but found {}; a missing z needs a number "

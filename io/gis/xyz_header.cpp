@@ -8,6 +8,7 @@
 #include "io/gis/meaning.hpp"
 #include "io/gis/text_numbers.hpp"
 #include "io/gis/wrapped.hpp"
+#include "io/text/columns.hpp"
 
 namespace mulbul::gis {
 namespace {
@@ -18,8 +19,9 @@ struct XyzName {
 };
 
 /// "Elevation (ft)", "z[m]" or "height_ft".
-XyzName xyz_name(std::string_view field) {
-  field = text::trim(field);
+XyzName xyz_name(std::string_view heading) {
+  const std::string seen = text::as_seen(heading);
+  const std::string_view field = seen;
   const std::size_t mark = std::min(field.find_first_of("(["), field.rfind('_'));
   if (mark == std::string_view::npos) return {text::lower_case(field), ""};
   const bool is_bracketed = field[mark] != '_';
@@ -60,14 +62,13 @@ std::optional<std::size_t> place_named(const std::vector<XyzName>& names,
 
 /// Leaves `columns` as it is unless the names include x, y and another.
 bool read_xyz_header(const std::vector<XyzName>& names, XyzColumns& columns) {
-  auto x = place_named(names, {"x", "easting", "east", "point_x"});
-  auto y = place_named(names, {"y", "northing", "north", "point_y"});
-  const bool in_degrees = !x || !y;
-  if (in_degrees) {
-    x = place_named(names, {"longitude", "lon", "long", "lng"});
-    y = place_named(names, {"latitude", "lat"});
-  }
-  if (!x || !y) return false;
+  text::Fields words(names.size());
+  std::ranges::transform(names, words.begin(), &XyzName::word);
+  auto axes = text::find_axes_loosely(words, text::Axes::map);
+  const bool in_degrees = !axes;
+  if (in_degrees) axes = text::find_axes_loosely(words, text::Axes::degrees);
+  if (!axes) return false;
+  const auto [x, y] = *axes;
   std::vector<std::size_t> others;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const bool is_key = place_named({names[i]}, {"", "id", "fid", "oid", "objectid", "pointid",
@@ -76,14 +77,14 @@ bool read_xyz_header(const std::vector<XyzName>& names, XyzColumns& columns) {
     if (i != x && i != y && !is_key) others.push_back(i);
   }
   if (others.empty() && names.size() == 3) {
-    others = {3 - *x - *y};
+    others = {3 - x - y};
     columns.doubt = fmt::format("no column of values but {}, which is read",
                                 text::describe_text(names[others[0]].word));
   }
   if (others.empty()) return false;
   const auto z = place_named(names, {"z", "point_z", "elevation", "elev", "height", "altitude",
                                      "alt", "value", "grid_code"});
-  columns.places = {*x, *y, z.value_or(others[0])};
+  columns.places = {x, y, z.value_or(others[0])};
   columns.count = names.size();
   columns.unit = names[columns.places[2]].unit;
   columns.in_degrees = in_degrees;

@@ -10,8 +10,11 @@
 namespace mulbul::text {
 namespace {
 
+bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+
 /// The first character of `text`, or nothing if that is not UTF-8.
 std::string_view first_character(std::string_view text) {
+  if (text.empty() || is_ascii(text[0])) return text.substr(0, 1);
   text = text.substr(0, 4);
   if (utf8::find_invalid(text.begin(), text.end()) == text.begin()) return {};
   const auto* end = text.begin();
@@ -20,15 +23,29 @@ std::string_view first_character(std::string_view text) {
 }
 
 char32_t code_of(std::string_view character) {
+  if (character.size() == 1) return static_cast<unsigned char>(character[0]);
   return utf8::peek_next(character.begin(), character.end());
 }
 
 bool is_control(char32_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); }
 
+bool is_odd_space(char32_t code) {
+  return code == 0xA0 || (code >= 0x2000 && code <= 0x200A) || code == 0x202F || code == 0x3000;
+}
+
+bool has_no_width(char32_t code) {
+  return (code >= 0x200B && code <= 0x200F) || (code >= 0x202A && code <= 0x202E) ||
+         code == 0x2060 || code == 0xFEFF;
+}
+
 /// Spaces and marks that pasted text brings along unseen.
-bool is_invisible(char32_t code) {
-  return code == 0xA0 || (code >= 0x2000 && code <= 0x200F) || code == 0x202F || code == 0x3000 ||
-         code == 0xFEFF;
+bool is_invisible(char32_t code) { return is_odd_space(code) || has_no_width(code); }
+
+/// Persian, the scripts of India and emoji are spelt with these.
+bool is_joiner(char32_t code) { return code == 0x200C || code == 0x200D; }
+
+bool is_unseen(std::string_view character) {
+  return !character.empty() && (is_blank(character[0]) || is_invisible(code_of(character)));
 }
 
 }  // namespace
@@ -49,19 +66,49 @@ std::string describe_character(std::string_view text) {
 }
 
 std::string_view find_unprintable(std::string_view text) {
-  while (!text.empty()) {
+  for (bool may_join = false; !text.empty();) {
     const std::string_view character = first_character(text);
-    if (character.empty() || (character != "\t" && is_control(code_of(character))) ||
-        is_invisible(code_of(character))) {
+    if (character.empty()) break;
+    const char32_t code = code_of(character);
+    if (code != '\t' && (is_control(code) || is_invisible(code)) && !(may_join && is_joiner(code)))
       break;
-    }
+    may_join = character.size() > 1;
     text.remove_prefix(character.size());
   }
   return text;
 }
 
+std::string_view trim_unseen(std::string_view text) {
+  text = trim(text);
+  if (text.empty() || (is_ascii(text.front()) && is_ascii(text.back()))) return text;
+  while (!text.empty() && is_unseen(first_character(text)))
+    text.remove_prefix(first_character(text).size());
+  std::size_t seen = 0;
+  for (std::size_t end = 0; end < text.size();) {
+    const std::string_view character = first_character(text.substr(end));
+    end += std::max<std::size_t>(1, character.size());
+    if (!is_unseen(character)) seen = end;
+  }
+  return text.substr(0, seen);
+}
+
+std::string as_seen(std::string_view text) {
+  std::string seen;
+  for (std::string_view odd; !(odd = find_unprintable(text)).empty();) {
+    seen.append(text.begin(), odd.begin());
+    const std::string_view character = first_character(odd);
+    if (character.empty()) {
+      seen += "\uFFFD";
+    } else if (!has_no_width(code_of(character)) && !seen.ends_with(' ')) {
+      seen += ' ';
+    }
+    text = odd.substr(std::max<std::size_t>(1, character.size()));
+  }
+  return std::string(trim_unseen(seen.append(text)));
+}
+
 std::string_view find_not_utf8(std::string_view text) {
-  return {utf8::find_invalid(text.begin(), text.end()), text.end()};
+  return {utf8::find_invalid(std::ranges::find_if_not(text, is_ascii), text.end()), text.end()};
 }
 
 std::string describe_text(std::string_view text) {
@@ -94,8 +141,9 @@ std::optional<double> to_number(std::string_view text) {
 
 bool could_be_grouped(std::string_view number) {
   if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
-  const std::size_t mark = number.find_first_of(".,");
-  return mark >= 1 && mark <= 3 && number.size() == mark + 4 && number[0] != '0' &&
+  if (number.size() < 5 || number.size() > 7 || number[0] == '0') return false;
+  const std::size_t mark = number.size() - 4;
+  return (number[mark] == '.' || number[mark] == ',') && number.find_first_of(".,") == mark &&
          std::ranges::all_of(number.substr(mark + 1), is_digit);
 }
 

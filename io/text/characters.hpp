@@ -23,6 +23,13 @@ constexpr std::string_view trim(std::string_view text) {
   return text;
 }
 
+/// Also without the spaces and marks that pasted text brings along unseen, such as U+00A0.
+std::string_view trim_unseen(std::string_view text);
+
+/// Trimmed, and as it looks: a line end, an odd space or a control character becomes a space, and
+/// a mark of no width goes. Every heading passes through this, so messages may quote them whole.
+std::string as_seen(std::string_view text);
+
 /// Always at least one piece.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -25,14 +25,37 @@ FieldType spelling_of(std::string_view field) {
   constexpr std::size_t kMostDigits = 15;  // that a reader of JSON keeps
   if (is_missing(field)) return FieldType::blank;
   if (field.starts_with('-')) field.remove_prefix(1);
-  const std::size_t digits = std::min(field.find_first_not_of("0123456789"), field.size());
+  const auto digits =
+      static_cast<std::size_t>(std::ranges::find_if_not(field, is_digit) - field.begin());
   if (field.starts_with('+') || (digits > 1 && field[0] == '0') || digits > kMostDigits)
     return FieldType::text;
   if (digits == field.size()) return FieldType::integer;
   // "12E3" is sooner a code than a number that a program wrote.
-  const bool is_real =
-      field.find_first_of(".,+-") != std::string_view::npos && std::isfinite(number_in(field));
+  const auto is_mark = [](char c) { return c == '.' || c == ',' || c == '+' || c == '-'; };
+  const bool is_real = std::ranges::any_of(field, is_mark) && std::isfinite(number_in(field));
   return is_real ? FieldType::real : FieldType::text;
+}
+
+/// Of "Rain Mm H", "speed-km-h" or, as R has it, "speed..km.h.".
+std::optional<double> rate_in_words(std::string_view heading, Dimension dimension) {
+  std::string spaced = lower_case(heading);
+  std::ranges::replace_if(
+      spaced, [](char c) { return c == '-' || c == '.' || c == '_'; }, ' ');
+  std::vector<std::string_view> words = split(spaced, ' ');
+  std::erase(words, "");
+  if (words.size() < 3) return std::nullopt;
+  const std::string_view amount = words[words.size() - 2];
+  // "time in h" is in hours, and "rain 0.1 mm h" in tenths.
+  if (amount == "in" || is_digit(words[words.size() - 3].back())) return std::nullopt;
+  return unit_size(fmt::format("{}/{}", amount, words.back()), dimension);
+}
+
+using Names = std::initializer_list<std::string_view>;
+
+std::optional<std::array<std::size_t, 2>> find_pair(const Fields& header, Names xs, Names ys) {
+  const auto x = find_column(header, xs);
+  const auto y = find_column(header, ys);
+  return x && y ? std::optional(std::array{*x, *y}) : std::nullopt;
 }
 
 struct Sum {
@@ -51,22 +74,20 @@ struct Sums {
   Sum group;
   Sum all;
 
-  [[nodiscard]] bool match(std::string_view field) const {
-    const double total = number_in(field);
-    return group.is(total) || all.is(total);
-  }
+  [[nodiscard]] bool match(double total) const { return group.is(total) || all.is(total); }
 };
 
-bool is_row_of_totals(const Fields& fields, std::span<const std::size_t> keys,
-                      std::span<const Sums> sums) {
+/// `numbers` are those in its fields.
+bool is_row_of_totals(const Fields& fields, std::span<const double> numbers,
+                      std::span<const std::size_t> keys, std::span<const Sums> sums) {
   const auto is_own = [&](std::size_t key) {
-    if (std::isfinite(number_in(fields[key]))) return !sums[key].match(fields[key]);
+    if (std::isfinite(numbers[key])) return !sums[key].match(numbers[key]);
     return !is_missing(fields[key]) && !mentions_total(fields[key]);
   };
   if (std::ranges::any_of(keys, is_own)) return false;
   if (std::ranges::any_of(fields, is_total)) return true;
   bool has_sum = false;
-  for (std::size_t i = 0; i < fields.size(); ++i) has_sum = has_sum || sums[i].match(fields[i]);
+  for (std::size_t i = 0; i < fields.size(); ++i) has_sum = has_sum || sums[i].match(numbers[i]);
   return has_sum && std::ranges::any_of(fields, mentions_total);
 }
 
@@ -98,7 +119,9 @@ std::optional<double> unit_in(std::string_view heading, Dimension dimension) {
     std::ranges::replace(unit, '_', '/');
     if (const auto size = unit_size(unit, dimension)) return size;
   }
-  return std::nullopt;
+  return dimension == Dimension::speed || dimension == Dimension::discharge
+             ? rate_in_words(heading, dimension)
+             : std::nullopt;
 }
 
 std::optional<double> unit_after(std::string_view heading, std::string_view stem,
@@ -126,6 +149,31 @@ bool is_discharge(std::string_view heading) {
       fmt::format("the field {} has no unit that is known here; name it as in "
                   "discharge_m3_s or discharge_cfs, or if it is no discharge, otherwise",
                   describe_text(heading)));
+}
+
+std::optional<std::array<std::size_t, 2>> find_axes(const Fields& header, Axes axes) {
+  return axes == Axes::map
+             ? find_pair(header, {"x", "easting"}, {"y", "northing"})
+             : find_pair(header, {"longitude", "lon", "long", "lng"}, {"latitude", "lat"});
+}
+
+std::optional<std::array<std::size_t, 2>> find_axes_loosely(const Fields& header, Axes axes) {
+  if (const auto plain = find_axes(header, axes)) return plain;
+  Fields words;
+  for (const std::string& heading : header) {
+    std::string& word = words.emplace_back(squeezed(heading));
+    for (const std::string_view unit : {"°", "degrees", "deg", "dd", "wgs84"}) {
+      if (word.ends_with(unit)) word.resize(word.size() - unit.size());
+    }
+  }
+  if (axes == Axes::degrees) {
+    return find_pair(words, {"longitude", "lon", "long", "lng", "decimallongitude", "경도"},
+                     {"latitude", "lat", "decimallatitude", "위도"});
+  }
+  return find_pair(
+      words,
+      {"pointx", "xcoord", "xcoordinate", "coordx", "x", "xm", "easting", "eastingm", "east"},
+      {"pointy", "ycoord", "ycoordinate", "coordy", "y", "ym", "northing", "northingm", "north"});
 }
 
 void note_twin(const Fields& header, std::size_t column, std::string_view name, const Note& note) {
@@ -162,7 +210,8 @@ FieldType type_of(std::span<const std::string> column, Decimals decimals) {
 }
 
 double number_in(std::string_view field) {
-  if (field.find(',') == std::string_view::npos) return to_number(field).value_or(NAN);
+  if (const auto number = to_number(field)) return *number;
+  if (field.find(',') == std::string_view::npos) return NAN;
   std::string pointed(field);
   std::ranges::replace(pointed, ',', '.');
   return to_number(pointed).value_or(NAN);
@@ -195,14 +244,16 @@ void drop_totals(Csv& table, std::span<const std::size_t> keys, const Note& note
   std::vector<Csv::Row> kept;
   kept.reserve(table.rows.size());
   Fields dropped;
+  std::vector<double> numbers(sums.size());
   for (Csv::Row& row : table.rows) {
-    if (is_row_of_totals(row.fields, keys, sums)) {
+    std::ranges::transform(row.fields, numbers.begin(), number_in);
+    if (is_row_of_totals(row.fields, numbers, keys, sums)) {
       dropped.push_back(std::move(row.where));
       for (Sums& sum : sums) sum.group = {};
       continue;
     }
     for (std::size_t i = 0; i < sums.size(); ++i) {
-      if (const double number = number_in(row.fields[i]); std::isfinite(number))
+      if (const double number = numbers[i]; std::isfinite(number))
         sums[i] = {sums[i].group.plus(number), sums[i].all.plus(number)};
     }
     kept.push_back(std::move(row));

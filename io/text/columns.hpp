@@ -1,6 +1,7 @@
 // What the headings and the fields of a user's table mean.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,6 +29,13 @@ std::optional<double> unit_after(std::string_view heading, std::string_view stem
 /// Whether it is "discharge" or "Q", with or without a unit. Throws `InputError` for one such as
 /// "discharge_gpm", whose unit is not known.
 bool is_discharge(std::string_view heading);
+
+enum class Axes { map, degrees };
+
+/// The columns of x and y, or of longitude and latitude, by their plain headings.
+std::optional<std::array<std::size_t, 2>> find_axes(const Fields& header, Axes axes);
+/// The same, or failing that by such as "POINT_X" and "Lat (°)".
+std::optional<std::array<std::size_t, 2>> find_axes_loosely(const Fields& header, Axes axes);
 
 /// Notes that a column is the one read, if another has its heading.
 void note_twin(const Fields& header, std::size_t column, std::string_view name, const Note& note);

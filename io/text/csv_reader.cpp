@@ -21,12 +21,24 @@ constexpr std::size_t kLongestRecord = std::size_t{16} << 20U;
 /// either, and libcsv refuses both or neither.
 class Splitter {
  public:
-  explicit Splitter(char separator) : separator_(separator) {}
+  explicit Splitter(char separator, std::size_t expected = 1) : separator_(separator) {
+    fields_.reserve(expected);
+    fields_.emplace_back();
+  }
 
   /// Returns false if the line ends inside quotes.
   bool take(std::string_view line) {
     if (state_ == State::quoted) fields_.back() += '\n';
-    for (const char c : line) take(c);
+    while (!line.empty()) {
+      // Within a field, only one character matters.
+      const bool is_within = state_ == State::bare || state_ == State::quoted;
+      const std::size_t plain =
+          is_within ? std::min(line.find(state_ == State::bare ? separator_ : '"'), line.size())
+                    : 0;
+      fields_.back().append(line.substr(0, plain));
+      if (plain < line.size()) take(line[plain]);
+      line.remove_prefix(std::min(plain + 1, line.size()));
+    }
     return state_ != State::quoted;
   }
 
@@ -34,7 +46,10 @@ class Splitter {
   [[nodiscard]] bool has_stray_quote() const { return stray_; }
 
   Fields finish() {
-    for (std::string& field : fields_) field = std::string(trim(field));
+    for (std::string& field : fields_) {
+      if (const std::string_view seen = trim_unseen(field); seen.size() < field.size())
+        field = std::string(seen);
+    }
     return std::move(fields_);
   }
 
@@ -58,7 +73,7 @@ class Splitter {
   char separator_;
   State state_ = State::start;
   bool stray_ = false;
-  Fields fields_{1};
+  Fields fields_;
 };
 
 std::optional<std::string_view> next_line(TextInput& input) {
@@ -70,28 +85,58 @@ std::optional<std::string_view> next_line(TextInput& input) {
   return line;
 }
 
-/// A row may start so too, as in "#12,300,400".
+/// Or the fence of a table that was pasted from Markdown. A row may start so too, as in
+/// "#12,300,400".
 bool is_comment(std::string_view line, char separator) {
-  return line.starts_with('#') && line.find(separator) == std::string_view::npos;
+  return (line.starts_with('#') || line.starts_with("```")) &&
+         line.find(separator) == std::string_view::npos;
+}
+
+/// The end of a record whose last line, just taken, ends inside quotes, as that of a header does
+/// if a spreadsheet's cell has several lines. Nothing is taken. Empty if no quote soon closes it.
+std::string_view rest_of_record(TextInput& input, Splitter splitter) {
+  constexpr std::size_t kLookedAt = 4096;
+  const std::string_view ahead = input.peek(kLookedAt).substr(0, kLookedAt);
+  for (const std::string_view line : split(ahead, '\n')) {
+    if (!splitter.take(line)) continue;
+    const bool may_be_cut = line.end() == ahead.end() && ahead.size() == kLookedAt;
+    return may_be_cut || splitter.has_stray_quote() ? ""
+                                                    : std::string_view(ahead.begin(), line.end());
+  }
+  return {};
 }
 
 /// Returns the separator.
 std::optional<char> read_header(TextInput& input, const IsHeader& is_header, Fields& header) {
   for (std::size_t tried = 0; tried <= kMostTitleLines; ++tried) {
-    const auto line = next_line(input);
-    if (!line) break;
-    if (const std::size_t at = line->find('\r'); at != std::string_view::npos) {
-      input.fail(input.last_line(), fmt::format("found {}", describe_character(line->substr(at))));
+    const auto next = next_line(input);
+    if (!next) break;
+    const std::string line(*next);
+    if (const std::size_t at = line.find('\r'); at != std::string::npos) {
+      input.fail(input.last_line(), fmt::format("found {}", describe_character(line.substr(at))));
     }
     for (const char separator : kSeparators) {
       Splitter splitter(separator);
-      splitter.take(*line);
+      std::size_t more_lines = 0;
+      if (!splitter.take(line)) {
+        for (const std::string_view more : split(rest_of_record(input, splitter), '\n')) {
+          splitter.take(more);
+          more_lines += trim(more).empty() ? 0 : 1;
+        }
+      }
       header = splitter.finish();
-      if (is_header(header)) return separator;
+      std::ranges::transform(header, header.begin(), as_seen);
+      if (!is_header(header)) continue;
+      while (more_lines-- > 0) next_line(input);
+      return separator;
     }
   }
   header.clear();
   return std::nullopt;
+}
+
+bool repeats_header(const Fields& fields, const Fields& header) {
+  return std::ranges::equal(fields, header, {}, as_seen) && !to_number(header[0]);
 }
 
 /// Such a row would otherwise pass for a name with nothing after it.
@@ -119,7 +164,7 @@ Csv read_lines(TextInput& input, const IsHeader& is_header) {
     if (is_comment(*line, *separator)) continue;
     // A list of shapes, one to a line, needs no quotes around their commas.
     const bool is_whole = written == 1 && !line->starts_with('"') && line->ends_with(')');
-    Splitter splitter(is_whole ? '\n' : *separator);
+    Splitter splitter(is_whole ? '\n' : *separator, written);
     while (line && !splitter.take(*line)) line = next_line(input);
     if (!line || splitter.has_stray_quote()) {
       input.fail(
@@ -129,7 +174,7 @@ Csv read_lines(TextInput& input, const IsHeader& is_header) {
     Fields fields = splitter.finish();
     if (std::ranges::all_of(fields, &std::string::empty)) continue;
     while (fields.size() > named && fields.back().empty()) fields.pop_back();
-    if (fields == table.header && !to_number(fields[0])) continue;  // files joined end to end
+    if (repeats_header(fields, table.header)) continue;  // files joined end to end
     if (fields.size() > named) {
       input.fail(
           first_line,
@@ -145,6 +190,14 @@ Csv read_lines(TextInput& input, const IsHeader& is_header) {
         {fmt::format("{}:{}", input.name(), first_line), std::move(fields), absent});
   }
   return table;
+}
+
+[[noreturn]] void refuse_mark(std::string_view field, std::string_view where,
+                              std::string_view column) {
+  throw InputError(fmt::format(
+      "{}: column \"{}\" has {}, whose {} could mark decimals or thousands; write it without",
+      where, column, describe_text(field),
+      field.find(',') != std::string_view::npos ? "comma" : "point"));
 }
 
 }  // namespace
@@ -189,9 +242,14 @@ double Decimals::parse_amount(std::string_view field, std::string_view where,
   if (!could_be_grouped(field)) return amount;
   const bool has_comma = field.find(',') != std::string_view::npos;
   if (has_comma ? is_mark_sure_ : separator_ != ';') return amount;
-  throw InputError(fmt::format(
-      "{}: column \"{}\" has {}, whose {} could mark decimals or thousands; write it without",
-      where, column, describe_text(field), has_comma ? "comma" : "point"));
+  refuse_mark(field, where, column);
+}
+
+void Decimals::check_mark(std::string_view field, std::string_view where,
+                          std::string_view column) const {
+  const bool has_comma = field.find(',') != std::string_view::npos;
+  if (!is_mark_sure_ && could_be_grouped(field) && has_comma != (separator_ == ';'))
+    refuse_mark(field, where, column);
 }
 
 Csv read_csv(const std::filesystem::path& path, const IsHeader& is_header) {

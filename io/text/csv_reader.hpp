@@ -36,6 +36,9 @@ class Decimals {
   /// "1.234" is refused too, in the files of countries that part fields with semicolons, and
   /// "1,234" in any file whose numbers so far leave the comma in doubt.
   double parse_amount(std::string_view field, std::string_view where, std::string_view column);
+  /// For a number that has been parsed with all its fellows. Refuses "1.234" among semicolons, and
+  /// "1,234" among tabs or bars, if none of them has shown what its mark is.
+  void check_mark(std::string_view field, std::string_view where, std::string_view column) const;
 
  private:
   char separator_;
@@ -57,7 +60,7 @@ struct Csv {
 
 /// Reads fields parted by commas, semicolons, tabs or bars. The header is the first of the first
 /// few lines that `is_header` accepts, so a title above it does no harm. Empty rows, comments
-/// such as "# checked in May" and repeats of the header are skipped.
+/// such as "# checked in May" and repeats of the header are skipped. Headings are `as_seen`.
 Csv read_csv(const std::filesystem::path& path, const IsHeader& is_header);
 Csv read_csv(TextInput& input, const IsHeader& is_header);
 

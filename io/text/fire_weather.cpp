@@ -26,6 +26,13 @@ auto located(std::string_view where, const Work& work) {
   }
 }
 
+std::optional<std::string_view> next_row(TextInput& input) {
+  const std::optional<std::string_view> line = input.next_line(kLongestRow);
+  if (line && line->find('\r') != std::string_view::npos)
+    input.fail(input.last_line(), "found " + describe_character("\r"));
+  return line;
+}
+
 /// Parted by blanks, semicolons or slashes; and by commas, unless those stand within five numbers.
 std::vector<double> numbers_listed(std::string_view text) {
   std::string spaced(text);
@@ -155,7 +162,7 @@ std::vector<Wind> read_wxs(TextInput& input, std::string_view ten_metres, const 
   bool is_metric = false;
   std::optional<double> promised;
   bool has_units = false;
-  while (const std::optional<std::string_view> line = input.next_line(kLongestRow)) {
+  while (const std::optional<std::string_view> line = next_row(input)) {
     if (line->starts_with('#')) continue;
     if (is_digit(line->front())) {
       const Wind wind = located(fmt::format("{}:{}", input.name(), input.last_line()),
@@ -200,7 +207,7 @@ std::vector<Wind> read_wxs(TextInput& input, std::string_view ten_metres, const 
 Moistures read_fms(TextInput& input) {
   Moistures all;
   bool may_be_heading = true;
-  while (const std::optional<std::string_view> line = input.next_line(kLongestRow)) {
+  while (const std::optional<std::string_view> line = next_row(input)) {
     if (line->starts_with('#') ||
         (std::exchange(may_be_heading, false) && mentions(*line, {"model", "fuel"})))
       continue;
@@ -246,10 +253,12 @@ std::vector<Scenario> scenarios_in(Csv table, bool has_places, std::string_view 
   Fields unused;
   for (std::size_t i = 0; i < header.size(); ++i) {
     const std::string word = squeezed(header[i]);
-    const bool is_place =
-        has_places &&
-        (word == "x" || word == "y" ||
-         mentions(word, {"lon", "lat", "wkt", "start", "east", "north", "point", "coord", "geom"}));
+    const auto is_axis = [&](Axes axes) {
+      const auto pair = find_axes_loosely(header, axes);
+      return pair && std::ranges::count(*pair, i) > 0;
+    };
+    const bool is_place = has_places && (is_axis(Axes::map) || is_axis(Axes::degrees) ||
+                                         mentions(word, {"wkt", "start", "geom"}));
     if (i != wind && i != from && i != moisture && i != weight && !is_place && !word.empty() &&
         word != "id" && !mentions(word, {"name", "scenario"}))
       unused.push_back(describe_text(header[i]));
@@ -293,8 +302,9 @@ std::vector<FuelModel> read_fuel_models(const std::function<Csv(const IsHeader&)
        {"sav_herb_per_ft", &FuelModel::sav_herb},
        {"sav_woody_per_ft", &FuelModel::sav_woody}}};
   Csv table = read([](const Fields& line) { return find_column(line, {"model"}).has_value(); });
+  std::ranges::transform(table.header, table.header.begin(), squeezed);
   const auto column = [&](std::string_view heading) {
-    if (const auto found = find_column(table.header, {heading})) return *found;
+    if (const auto found = find_column(table.header, {squeezed(heading)})) return *found;
     throw InputError(fmt::format(
         "{}: it has no column {}; the manual's page on wildfire lists them all", name, heading));
   };
@@ -310,7 +320,9 @@ std::vector<FuelModel> read_fuel_models(const std::function<Csv(const IsHeader&)
     const std::string kind = lower_case(row.fields[column("dynamic")]);
     const std::optional<bool> is_dynamic =
         kind == "dynamic" || kind == "static" ? kind == "dynamic" : truth_of(kind);
-    if (!is_dynamic) throw InputError(row.where + ": its column dynamic must be 1 or 0");
+    // It matters only to herbs, which may cure.
+    if (!is_dynamic || (is_missing(kind) && model.load_herb > 0))
+      throw InputError(row.where + ": its column dynamic must be 1 or 0");
     model.is_dynamic = *is_dynamic;
     located(row.where, [&] { model.check(); });
     if (std::ranges::count(models, model.number, &FuelModel::number) > 0)

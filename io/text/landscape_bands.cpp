@@ -34,6 +34,16 @@ constexpr std::array kThemes{
     Theme{"canopy_base", "CBH_UNIT", "cbh|(canopy|crown).base", 0.1},
     Theme{"canopy_density", "CBD_UNIT", "cbd|(canopy|crown).(bulk|density)", 0.01}};
 
+const std::regex& pattern_of(const Theme& theme) {
+  static const auto kPatterns = [] {
+    std::array<std::regex, kThemes.size()> patterns;
+    for (std::size_t i = 0; i < kThemes.size(); ++i)
+      patterns.at(i) = fmt::format("(^|[^a-z])({})([^a-z]|$)", kThemes.at(i).pattern);
+    return patterns;
+  }();
+  return kPatterns.at(static_cast<std::size_t>(&theme - kThemes.data()));
+}
+
 /// By the codes of the `.lcp`'s header.
 LandscapeBand coded(const Theme& theme, const std::string& code, std::string_view name) {
   constexpr double kFoot = 0.3048;
@@ -74,8 +84,8 @@ bool is_in_percent(const LoneLayer& slope, const Note& note) {
   const bool is_percent = mentions(slope.unit, {"%", "percent"});
   if (is_percent || mentions(slope.unit, {"deg", "°"})) {
     if (slope.slope_in_percent == !is_percent)
-      note(fmt::format("{} declares its slopes in {}, so {} is not used", slope.name, slope.unit,
-                       slope.slope_option));
+      note(fmt::format("{} declares its slopes in {}, so {} is not used", slope.name,
+                       as_seen(slope.unit), slope.slope_option));
     return is_percent;
   }
   if (slope.slope_in_percent) return *slope.slope_in_percent;
@@ -117,11 +127,9 @@ std::optional<LandscapeBand> identify_band(const BandLabels& labels, std::string
   }
   const std::string words = lower_case(labels.description.substr(0, kLongest));
   for (const Theme& theme : kThemes) {
-    if (!std::regex_search(words,
-                           std::regex(fmt::format("(^|[^a-z])({})([^a-z]|$)", theme.pattern))))
-      continue;
-    const bool is_percent = std::string_view(theme.layer) == "slope" &&
-                            std::regex_search(words, std::regex("slpp|percent|%"));
+    if (!std::regex_search(words, pattern_of(theme))) continue;
+    const bool is_percent =
+        std::string_view(theme.layer) == "slope" && mentions(words, {"slpp", "percent", "%"});
     return LandscapeBand{0, theme.layer, labels.is_scaled ? 1 : theme.scale,
                          is_percent ? Coding::percent_slope : Coding::plain, std::string(name)};
   }

@@ -29,7 +29,7 @@ class RoadTags {
       if (keys[i] == "othertags")
         unpack(row[i]);
       else if (!is_missing(row[i]))
-        tags_.emplace(keys[i], trim(row[i]));
+        tags_.emplace(keys[i], trim_unseen(row[i]));
     }
   }
 
@@ -107,7 +107,7 @@ class RoadReader {
     const auto oneway =
         static_cast<std::size_t>(std::ranges::find(keys_, "oneway") - keys_.begin());
     for (std::size_t row = 0; oneway < keys_.size() && row < rows; ++row) {
-      const std::string value = lower_case(trim(fields.row(row)[oneway]));
+      const std::string value = lower_case(trim_unseen(fields.row(row)[oneway]));
       has_letters_ = has_letters_ || value == "b";
       has_from_to_ = has_from_to_ || value == "ft" || value == "tf";
     }
@@ -154,11 +154,11 @@ class RoadReader {
       options_.note(fmt::format("{} has no speed for {}, so their maxspeed or their class gives it",
                                 options_.speed_option, counted(unknown_speeds_, "road")));
     }
-    if (!odd_speeds_.empty()) {
+    for (const auto& [what, fields] : unread_) {
       options_.note(
-          fmt::format("a speed such as {} is no number with a known unit, so those roads are as if "
+          fmt::format("a {} such as {} is no number with a known unit, so those roads are as if "
                       "they had none",
-                      listed({odd_speeds_.begin(), odd_speeds_.end()})));
+                      what, listed({fields.begin(), fields.end()})));
     }
   }
 
@@ -215,20 +215,25 @@ class RoadReader {
     });
   }
 
-  [[nodiscard]] double width_of(const RoadTags& tags) const {
+  /// As `least_in`, and keeps for a note a field that holds no amount.
+  double amount_in(const std::string& field, const char* what, Dimension dimension, double unit) {
+    const double amount = least_in(field, dimension, unit);
+    if (!(amount >= 0) && !is_missing(field)) unread_[what].insert(describe_text(field));
+    return amount;
+  }
+
+  double width_of(const RoadTags& tags) {
     for (std::size_t i = 0; i < keys_.size(); ++i) {
       if (const auto unit = unit_after(fields_.headings[i], "width", Dimension::length); unit > 0)
-        return if_positive(least_in(tags.text({keys_[i]}), Dimension::length, *unit));
+        return if_positive(amount_in(tags.text({keys_[i]}), "width", Dimension::length, *unit));
     }
-    return if_positive(least_in(tags.text({"width"}), Dimension::length, 1));
+    return if_positive(amount_in(tags.text({"width"}), "width", Dimension::length, 1));
   }
 
   double speed_of(std::size_t row, const RoadTags& tags, const Fields& classes) {
     const auto read = [&](const std::string& field, double unit) {
       if (lower_case(field) == "walk") return 5 * kKilometreAnHour;
-      const double speed = least_in(field, Dimension::speed, unit);
-      if (!(speed >= 0) && !is_missing(field)) odd_speeds_.insert(describe_text(field));
-      return speed;
+      return amount_in(field, "speed", Dimension::speed, unit);
     };
     if (speed_column_) {
       const std::string& field = fields_.row(row)[*speed_column_];
@@ -274,9 +279,9 @@ class RoadReader {
         fields_.where(row), describe_text(tags.text({"oneway"}))));
   }
 
-  static std::array<double, 2> lanes_of(const RoadTags& tags, std::array<bool, 2> ways) {
+  std::array<double, 2> lanes_of(const RoadTags& tags, std::array<bool, 2> ways) {
     const auto count = [&](std::string_view key) {
-      return if_positive(least_in(tags.text({key}), Dimension::length, 1));
+      return if_positive(amount_in(tags.text({key}), "count of lanes", Dimension::length, 1));
     };
     const std::array own{count("lanesforward"), count("lanesbackward")};
     std::array<double, 2> lanes{};
@@ -299,7 +304,7 @@ class RoadReader {
   std::optional<std::size_t> speed_column_;
   std::optional<double> speed_unit_;
   std::map<std::string, std::size_t> left_out_;
-  std::set<std::string> odd_speeds_;
+  std::map<std::string, std::set<std::string>> unread_;
   std::size_t unknown_speeds_ = 0;
 };
 

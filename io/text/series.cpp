@@ -20,18 +20,26 @@ namespace {
 constexpr double kHour = 3600;
 constexpr double kDay = 24 * kHour;
 
-/// The seconds of "14:05" or "14:05:30" from midnight; or after a date such as 2026-07-01, from
-/// 1970.
+/// The seconds of "14:05", "14:05:30" or "2:05 PM" from midnight; or after a date such as
+/// 2026-07-01, 2026/7/1 or 1.7.2026, from 1970. 1/7/2026 is no date, since it could be two.
 std::optional<double> clock_time(const std::string& field) {
   static const std::regex kClock(
-      R"((?:(\d{4})[-/](\d\d)[-/](\d\d)[ T])?(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.0+)?)?(?:Z|\+00(?::00)?)?)");
+      R"((?:(?:(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d\d?)\.(\d\d?)\.(\d{4}))(?: +|T))?)"
+      R"((\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.0+)?)?(?:Z|\+00(?::00)?| ?([AaPp])[Mm])?)");
   constexpr std::size_t kLongest = 40;
   std::smatch parts;
   if (field.size() > kLongest || !std::regex_match(field, parts, kClock)) return std::nullopt;
   const auto part = [&](int i) { return parts[i].matched ? std::stoi(parts[i]) : 0; };
-  const double seconds = part(4) * kHour + part(5) * 60 + part(6);
-  if (!parts[1].matched) return seconds;
-  const std::chrono::year_month_day date = std::chrono::year(part(1)) / part(2) / part(3);
+  int hour = part(7);
+  if (parts[10].matched) {
+    if (hour > 12) return std::nullopt;
+    hour = hour % 12 + (lower_case(parts.str(10)) == "p" ? 12 : 0);
+  }
+  const double seconds = hour * kHour + part(8) * 60 + part(9);
+  if (!parts[1].matched && !parts[4].matched) return seconds;
+  const std::chrono::year_month_day date = parts[1].matched
+                                               ? std::chrono::year(part(1)) / part(2) / part(3)
+                                               : std::chrono::year(part(6)) / part(5) / part(4);
   if (!date.ok()) return std::nullopt;
   return seconds +
          kDay * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
@@ -141,6 +149,8 @@ class SeriesReader {
         throw InputError(fmt::format("{}: {} needs its unit, as the others have", where, digits));
       values.push_back(number * size.value_or(0));
     }
+    for (const Csv::Row& row : table_.rows)
+      table_.decimals.check_mark(number_and_unit(row.fields[wanted.column]).first, row.where, own);
     return values;
   }
 
@@ -188,7 +198,7 @@ class SeriesReader {
       throw InputError(
           fmt::format("{}: under {}, {} could be minutes or hours; write it as "
                       "h:mm:ss, or as a number",
-                      name_, describe_text(own), first));
+                      name_, describe_text(own), as_seen(first)));
     }
   }
 

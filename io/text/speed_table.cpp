@@ -116,6 +116,8 @@ SpeedTable read_speed_table(const std::function<Csv(const IsHeader&)>& read, std
   SpeedTable found;
   const std::string& heading = table.header[*speeds];
   found.unit = unit_in(heading, Dimension::speed);
+  if (const auto joined = unit_after(heading, "speed", Dimension::speed); !found.unit && joined > 0)
+    found.unit = joined;
   if (!found.unit && mentions(heading, {"/"})) {
     throw InputError(fmt::format(
         "{}: the column {} is in no unit of speed known here; use m/s, km/h, mph or none", name,
