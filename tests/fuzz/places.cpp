@@ -30,15 +30,25 @@ void check_point(const Place& place, double x, double y, const Frame& frame) {
 
 }  // namespace
 
-/// The first byte picks the map and the options.
+/// The first byte picks the map, the options, and the field that is read.
 void try_text(std::string_view text) {
   if (text.empty()) return;
   Frame frame{7, 9};
   if ((text[0] & 1) != 0) frame.transform = {100, 2, 0, 200, 0, -2};
+  const int own = static_cast<std::uint8_t>(text[0]) / 8 % 16;
   const gis::PlaceOptions options{.option = "--exits",
-                                  .note = [](std::string_view) {},
+                                  .note = check_message,
                                   .cover = (text[0] & 2) != 0 ? Cover::centres : Cover::touched,
-                                  .as_lines = (text[0] & 4) != 0};
+                                  .as_lines = (text[0] & 4) != 0,
+                                  .with_starts = own == 7,
+                                  .weight = own == 8 ? "heads" : "",
+                                  .floor = own == 9 ? "floor" : "",
+                                  .with_diverts = own == 10,
+                                  .with_discharges = own == 11,
+                                  .with_roughness = own == 12,
+                                  .with_person_fields = own == 13,
+                                  .with_capacities = own == 14,
+                                  .with_arrivals = own == 15};
   text.remove_prefix(1);
   const bool typed = is_typed(text);
   const gis::PlaceTable all =
@@ -62,6 +72,11 @@ void try_text(std::string_view text) {
             "a place on the map has an anchor");
     if (are_points && !std::isnan(place.anchor.x))
       check_point(place, plain_number(field(*x, i)), plain_number(field(*y, i)), frame);
+  }
+  for (const auto* amounts : {&all.discharges, &all.speeds, &all.delays, &all.capacities}) {
+    require(amounts->empty() || amounts->size() == all.places.size(), "each place has its amount");
+    require(std::ranges::none_of(*amounts, [](double amount) { return amount < 0; }),
+            "no amount is negative");
   }
   Findings findings;
   check_on_map(all.places, "exits", findings);

@@ -9,7 +9,7 @@ namespace mulbul::fuzz {
 namespace {
 
 text::Csv read(std::string_view text) {
-  return text::read_csv(saved(text), [](const text::Fields& header) {
+  return table_in(text)([](const text::Fields& header) {
     return text::find_column(header, {"class"}) && text::find_column(header, {"speed"});
   });
 }
@@ -45,10 +45,10 @@ void try_text(std::string_view text) {
 
   bool has_note = false;
   const std::map<double, double> by_class =
-      text::read_speed_table(
-          [&](const text::IsHeader& is_header) { return text::read_csv(saved(text), is_header); },
-          "speeds", [&](std::string_view) { has_note = true; })
-          .speeds;
+      text::read_speed_table(table_in(text), "speeds", [&](std::string_view note) {
+        check_message(note);
+        has_note = true;
+      }).speeds;
   for (const auto& [cover, speed] : by_class)
     require(std::isfinite(speed) && speed >= 0, "a speed is finite and not negative");
   const bool is_plain = !has_note && text.find('%') == std::string_view::npos;
