@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "io/draw/water_picture.hpp"
+#include "io/files/memory.hpp"
 
 namespace mulbul::report {
 namespace {
@@ -67,6 +68,7 @@ Marks mark_exposure(const Inundation& run, std::span<const double> stops, const 
     Marks marks{{{"count", order.size()},
                  {"unrated", depths.size() - order.size()},
                  {"reached", reached},
+                 {"label", label == nullptr ? Json() : Json(shown(label->name))},
                  {"labels", Json::array()},
                  {"columns", own_columns(own)},
                  {"rows", Json::array()}},
@@ -99,6 +101,14 @@ InundationReport::InundationReport(const Inundation& run, const Frame& frame, co
       film_columns_((frame.columns + step_ - 1) / step_),
       film_rows_((frame.rows + step_ - 1) / step_),
       gauge_count_(gauges.size()) {
+  // The page is made last, and must not be what loses a long run.
+  constexpr double kPixelBytes = 240;  // if it is wet: its frames, and their copies for the page
+  const std::size_t pixels = film_rows_ * film_columns_;
+  files::require_memory("the report",
+                        {pixels, "pixels",
+                         kPixelBytes * static_cast<double>(pixels) +
+                             static_cast<double>(frame.rows * frame.columns * sizeof(float))},
+                        "pass --no-report");
   for (std::size_t i = 0; i < gauges.size() && gauges_.size() < kMostGauges; ++i) {
     if (!gauges[i].runs.empty() && !std::isnan(run.depth_at(gauges[i].cell())))
       gauges_.push_back({shown((gauges[i].name.empty() ? "gauge " : "") + label_of(gauges, i)),

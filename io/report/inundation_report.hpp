@@ -8,7 +8,8 @@ namespace mulbul::report {
 /// Films a run as it goes, in memory that does not grow with the run's length.
 class InundationReport {
  public:
-  /// The run must be at its start, and outlive this.
+  /// The run must be at its start, and outlive this. Throws `InputError` if the memory for the film
+  /// and its page is not free.
   InundationReport(const Inundation& run, const Frame& frame, const Places& gauges);
 
   /// Call it at each of the run's moments.

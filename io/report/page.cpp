@@ -19,6 +19,22 @@ std::span<const Column> first_few(const Table& fields) {
   return std::span(fields.columns).first(std::min(fields.columns.size(), kMostFields));
 }
 
+/// A note quotes names, which may be of any length. It keeps its start, and the remedy at its end.
+std::vector<std::string> cut_short(std::vector<std::string> notes) {
+  constexpr std::size_t kMostBytes = 2000;
+  constexpr std::size_t kEndBytes = 300;
+  for (std::string& note : notes) {
+    if (note.size() <= kMostBytes) continue;
+    const auto whole_from = [&](std::size_t at) {
+      while (at < note.size() && (static_cast<unsigned char>(note[at]) & 0xC0U) == 0x80U) ++at;
+      return at;
+    };
+    const std::size_t from = whole_from(kMostBytes - kEndBytes);
+    note.replace(from, whole_from(note.size() - kEndBytes) - from, "…");
+  }
+  return notes;
+}
+
 /// As base64, nothing from a user's file can be read as markup.
 std::string data_element(std::string_view name, std::string_view bytes) {
   return fmt::format("<script type=\"application/octet-stream\" id=\"data-{}\">{}</script>\n", name,
@@ -83,8 +99,8 @@ std::string make_page(const Subject& subject, Json facts,
   const Frame& frame = subject.frame;
   facts["subject"] = subject.name;
   facts["command"] = subject.command_line;
-  facts["assumptions"] = subject.assumptions;
-  facts["warnings"] = subject.warnings;
+  facts["assumptions"] = cut_short(subject.assumptions);
+  facts["warnings"] = cut_short(subject.warnings);
   facts["grid"] = {{"rows", frame.rows},
                    {"columns", frame.columns},
                    {"cell_width", subject.sizes.width(frame.rows / 2)},

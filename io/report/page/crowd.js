@@ -64,6 +64,9 @@ function crowdParts({ crowd, closed, grid, stops }, load = []) {
       pen.diamonds(closed.marks, CLOSED, closed.marks.length > 100 ? 3 : 6);
       pen.dots(worst, QUEUE, 8);
       pen.diamonds(sites, NEW_EXIT, 9);
+    },
+
+    drawLabels(pen) {
       if (worst.length > 0) pen.label(worst[0], "worst queue");
       for (const [i, cell] of sites.slice(0, 10).entries()) pen.label(cell, `new exit ${i + 1}`);
     },

@@ -54,8 +54,14 @@ async function readBasemap() {
   return canvas;
 }
 
+/**
+ * Takes out what lets a name spoil the text around it: an override of direction, which would show
+ * 17 as 71 to the end of the sentence; a line break; and a tower of accents.
+ */
+const tamed = (text) => text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "").replace(/[\u2028\u2029]/g, " ").replace(/(\p{M}{4})\p{M}+/gu, "$1");
+
 async function readData() {
-  const facts = await (await unpack("facts")).json();
+  const facts = JSON.parse(tamed(await (await unpack("facts")).text()));
   const layers = await Promise.all(
     Object.entries(facts.layers).map(async ([name, count]) => [name, await readLayer(name, count)]),
   );

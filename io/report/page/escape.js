@@ -166,9 +166,11 @@ function escapeScene(facts, { kind, shade, clear, spare, hazard, latest, walk, l
         if (sort === 0 ? shown.people : shown.lost) pen.crowd(dotsOf(sort, stop), colour, radius, sort === 0 ? INK : "#fff");
       }
       if (shown.marks) crowd.drawMarks(pen);
-      if (!shown.exits) return;
-      pen.diamonds(exits.marks, WAY_OUT, exits.marks.length > 100 ? 4 : 9);
-      for (const [i, name] of facts.exit_labels.entries()) pen.label(exits.marks[i], name);
+      if (shown.exits) {
+        pen.diamonds(exits.marks, WAY_OUT, exits.marks.length > 100 ? 4 : 9);
+        for (const [i, name] of facts.exit_labels.entries()) pen.label(exits.marks[i], name);
+      }
+      if (shown.marks) crowd.drawLabels(pen);
     },
 
     describe(at, stop) {

@@ -72,7 +72,7 @@ class Houses {
     let onset = house.onset < 0 ? "reached by the sea" : `reached past ${amount(house.onset)} mm of rain`;
     if (house.onset === Infinity) onset = "no pond reaches it";
     return [
-      house.label || `building ${house.number}`,
+      abridged(house.label, 40) || `building ${house.number}`,
       depth > 0 ? `water against it ${amount(depth / 1000)} m` : "no water stands against it",
       onset,
       `${amount(this.flow(house, stop))} m³ flows past it`,
@@ -80,22 +80,20 @@ class Houses {
   }
 
   get table() {
-    const { rows, count, columns, label } = this.facts;
+    const { rows, count } = this.facts;
     const onset = (value) => (value < 0 ? "0 (sea)" : Number.isFinite(value) ? amount(value) : "by no pond");
     const results = [
       { name: "Reached at, mm", value: (row) => row.onset, show: onset },
       { name: "Water against it now, m", value: (row, stop) => this.depth(row, stop) / 1000, show: amount },
       { name: "Flows past it now, m³", value: (row, stop) => this.flow(row, stop), show: amount },
     ];
-    const all = withOwnColumns(columns, "Building", results);
-    const others = all.filter((column) => !results.includes(column) && column.name !== label);
     return {
       name: "Buildings",
       about: "Running water can flood a building that no pond reaches. Its depth is not worked out, so see how much flows past.",
       note: listing(rows, count, "worst", "buildings.csv"),
       rows: this.all.slice(0, rows.length),
       sortedBy: 1,
-      columns: label === null ? all : [{ name: label, value: (row) => row.label }, ...results, ...others],
+      columns: withLabel(this.facts, results),
     };
   }
 }

@@ -60,7 +60,7 @@ function inundationScene(facts, layers, hasBasemap) {
     slider: { name: "Time", show: (stop) => duration(stops[stop]) },
     chart: { name: "Ground flooded so far, ha", xs: stops.map((time) => time / unit), ys: facts.reached_area.map((metres) => metres / 1e4), xName: `Time, ${unitName}` },
     curves: curves.map(({ name, depths }) => ({
-      name: `Depth at ${name}, m`,
+      name: `Depth at ${abridged(name, 40)}, m`,
       xs: gauges.times.map((time) => time / unit),
       ys: depths,
       xName: `Time, ${unitName}`,
@@ -91,7 +91,7 @@ function inundationScene(facts, layers, hasBasemap) {
         rows: houses.slice(0, buildings.rows.length),
         sortedBy: 1,
         descending: true,
-        columns: withOwnColumns(buildings.columns, "Building", [
+        columns: withLabel(buildings, [
           { name: "Hazard", value: (row) => row.hazard, show: (rank) => classes[rank].name.split(":")[0] },
           ...exposure,
         ]),
@@ -142,7 +142,7 @@ function inundationScene(facts, layers, hasBasemap) {
     describe(at, stop, place) {
       const house = nearestFootprint(houses, place, 0);
       if (!house) return describeGround(at, stop);
-      return [house.label || `building ${house.number}`, ...worst(house.depth, house.speed, house.hazard, house.arrival)];
+      return [abridged(house.label, 40) || `building ${house.number}`, ...worst(house.depth, house.speed, house.hazard, house.arrival)];
     },
   };
 }

@@ -1,12 +1,13 @@
 // Ties a scene to the slider.
 
 function showText(facts, scene) {
-  document.title = byId("title").textContent = `${scene.title}: ${facts.subject}`;
+  document.title = byId("title").textContent = `${scene.title}: ${abridged(facts.subject, 60)}`;
   byId("lead").textContent = scene.lead;
   byId("slider-name").textContent = scene.slider.name;
   byId("command").textContent = facts.command;
-  byId("assumptions").append(...facts.assumptions.map((line) => element("li", {}, line)));
-  byId("warnings").append(...[...facts.warnings, ...scene.warnings ?? []].map((line) => element("li", {}, line)));
+  const item = (line) => element("li", {}, line.replace(/\S+/g, (word) => abridged(word, 60)));
+  byId("assumptions").append(...facts.assumptions.map(item));
+  byId("warnings").append(...[...facts.warnings, ...scene.warnings ?? []].map(item));
   byId("thinned").textContent = scene.thinned.filter(Boolean).join(" ");
   byId("basis").textContent = scene.basis;
   byId("control").hidden = byId("curve").hidden = Boolean(scene.isStill);

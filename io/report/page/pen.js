@@ -4,7 +4,7 @@ const INK = "#1f2429";
 class Pen {
   /** `origin` is where the grid's corner is on the screen, and `scale` a cell's size there. */
   constructor(context, origin, scale) {
-    Object.assign(this, { context, origin, scale });
+    Object.assign(this, { context, origin, scale, taken: [] });
     const { clientWidth, clientHeight } = context.canvas;
     this.area = clientWidth * clientHeight;
     const corner = (x, y) => [x, y, x, y].map((at, i) => (at - origin[i % 2]) / scale[i % 2]);
@@ -90,7 +90,9 @@ class Pen {
     }
   }
 
+  /** Labels keep clear of them, if they are few. */
   diamonds(cells, colour, radius) {
+    if (cells.length <= 100) this.taken.push(...cells.map((cell) => this.toScreen(cell)).map(([x, y]) => [x - radius, y - radius, x + radius, y + radius]));
     this.marks(cells, colour, INK, (x, y) => {
       for (const [right, down] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) {
         this.context.lineTo(x + right * radius, y + down * radius);
@@ -128,15 +130,26 @@ class Pen {
     this.stroke(colour, width);
   }
 
-  label(cell, text) {
+  /** Beside a cell that is in view, where it is whole and clear of earlier labels and diamonds; or else not at all. */
+  label(cell, name) {
     const { context } = this;
+    const { clientWidth, clientHeight } = context.canvas;
     const [x, y] = this.toScreen(cell);
-    const onLeft = x > context.canvas.clientWidth * 0.7;
+    if (x < 0 || y < 0 || x > clientWidth || y > clientHeight) return;
     Object.assign(context, { font: "600 13px system-ui, sans-serif", strokeStyle: "#fff", lineWidth: 4, fillStyle: INK });
-    context.textAlign = onLeft ? "right" : "left";
-    const at = [x + (onLeft ? -12 : 12), y + 4];
-    context.strokeText(text, ...at);
-    context.fillText(text, ...at);
+    let text = name;
+    const widest = Math.min(220, clientWidth / 2 - 16);
+    for (let most = 40; most > 3 && context.measureText(text).width > widest; --most) text = abridged(name, most);
+    const { width } = context.measureText(text);
+    const lefts = x > clientWidth * 0.7 ? [x - 12 - width, x + 12] : [x + 12, x - 12 - width];
+    const box = [0, 18, -18].flatMap((down) => lefts.map((left) => [left, y + down - 8, left + width, y + down + 8])).find(
+      ([left, top, right, bottom]) => left >= 0 && top >= 0 && right <= clientWidth && bottom <= clientHeight
+        && !this.taken.some((other) => left < other[2] + 2 && right > other[0] - 2 && top < other[3] && bottom > other[1]),
+    );
+    if (!box) return;
+    this.taken.push(box);
+    context.strokeText(text, box[0], box[1] + 12);
+    context.fillText(text, box[0], box[1] + 12);
   }
 
   /** An arrow in the top left corner, turned clockwise from the top. */

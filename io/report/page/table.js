@@ -7,6 +7,7 @@ function drawTable({ name, about, note, rows, columns, sortedBy, descending = fa
   const collator = new Intl.Collator(undefined, { numeric: true });
   let [shown, stop] = [PAGE, 0];
 
+  const clipped = (text) => element("span", { className: "clipped", title: text, dir: "auto" }, text);
   const body = element("tbody", {});
   const more = element("button", {}, "Show more");
   const heads = columns.map((column, index) => {
@@ -15,13 +16,14 @@ function drawTable({ name, about, note, rows, columns, sortedBy, descending = fa
       sortedBy = index;
       fill();
     };
-    return element("th", { scope: "col", className: column.show ? "" : "text" }, element("button", { onclick }, column.name));
+    return element("th", { scope: "col", className: column.show ? "" : "text" }, element("button", { onclick }, column.show ? column.name : clipped(column.name)));
   });
 
   function line(row) {
     const cells = columns.map(({ value, show }, index) => {
-      const text = show ? show(value(row, stop)) : String(value(row, stop));
-      return element("td", { className: show ? "" : "text" }, index === 0 ? element("button", { title: text }, text || "(no name)") : text);
+      const held = value(row, stop);
+      if (show) return element("td", {}, index === 0 ? element("button", {}, show(held)) : show(held));
+      return element("td", { className: "text" }, index === 0 ? element("button", {}, clipped(String(held).trim() || "(no name)")) : clipped(String(held)));
     });
     return element("tr", { onclick: () => visit(row) }, ...cells);
   }
@@ -62,6 +64,14 @@ function withOwnColumns(names, noun, results) {
   const own = names.map((name, i) => ({ name, value: (row) => row.fields[i] }));
   if (own.length === 0 || /^(x|y|lon|lat|longitude|latitude)$/i.test(names[0])) own.unshift({ name: noun, value: (row) => row.number });
   return [own[0], ...results, ...own.slice(1)];
+}
+
+/** The same for buildings, with their `label` first if one was chosen. */
+function withLabel({ columns, label }, results) {
+  const all = withOwnColumns(columns, "Building", results);
+  if (label === null) return all;
+  const others = all.filter((column) => !results.includes(column) && column.name !== label);
+  return [{ name: label, value: (row) => row.label }, ...results, ...others];
 }
 
 function listing(rows, count, which, file) {

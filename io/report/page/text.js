@@ -8,6 +8,13 @@ function element(tag, properties, ...children) {
   return node;
 }
 
+/** At most that many characters. It keeps both ends, since names often differ only in the last. */
+function abridged(text, most) {
+  const all = [...text];
+  const tail = Math.floor(most / 3);
+  return all.length <= most ? text : [...all.slice(0, most - tail - 1), "…", ...all.slice(all.length - tail)].join("");
+}
+
 const FORMATS = [0, 1, 2, 3].map((digits) => new Intl.NumberFormat("en", { maximumFractionDigits: digits }));
 
 /** Whole if it is large, and with more decimals the smaller it is. */
