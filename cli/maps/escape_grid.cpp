@@ -103,7 +103,8 @@ void escape_on_grid(const EscapeArguments& arguments, Job& job) {
       .execution = job.execution("working out who gets out",
                                  "pass --no-routes, or use fewer --people or larger cells"),
       .rank = job.read_places(crowd.rank, frame, {.option = "--rank"}).places,
-      .candidates = job.read_places(crowd.candidates, frame, {.option = "--candidates"}).places};
+      .candidates = job.read_places(crowd.candidates, frame, {.option = "--candidates"}).places,
+      .only_turns = true};
   const Grid<double> hazard = read_hazard(arguments.hazard, map, on_hazards_grid, options, job);
   ExitPlaces exits = read_exits(crowd, frame, false, job);
   options.crowd = read_crowd(crowd, given, exits.given, job);

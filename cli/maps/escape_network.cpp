@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/maps/escape_runs.hpp"
+#include "cli/maps/estimates.hpp"
 #include "io/draw/network_picture.hpp"
 #include "io/draw/travel_picture.hpp"
 #include "io/gis/network.hpp"
@@ -92,6 +93,7 @@ void write_roads(const gis::NetworkFile& file, const NetworkEvacuation& study, J
 void draw_maps(const EscapeArguments& arguments, const Network& network,
                const NetworkEvacuation& study, Grid<double> hazard, const Table& own, Job& job) {
   const Frame& frame = network.frame();
+  require_memory_to_draw(frame, job);
   const Evacuation drawn = draw::drawn_on_frame(network, study, std::move(hazard));
   const std::vector<Cell> closed = draw::closed_cells(network, study);
   if (job.wants("outcome.png")) {

@@ -86,4 +86,14 @@ void require_memory_to_write(const Evacuation& study, const Frame& frame, const 
                         "use fewer --people, or leave outputs out with --only");
 }
 
+void require_memory_to_draw(const Frame& frame, const Job& job) {
+  constexpr double kCellBytes = 36;
+  constexpr double kPixelBytes = 32;
+  const std::size_t cells = frame.rows * frame.columns;
+  files::require_memory(
+      "drawing the roads",
+      {cells, "pixels", times(cells, kCellBytes) + report_bytes(frame, kPixelBytes, job)},
+      "leave outcome and report out with --only");
+}
+
 }  // namespace mulbul::cli

@@ -20,4 +20,7 @@ void require_memory_to_evacuate(const EvacuationOptions& options, const Frame& f
 /// For the wanted outputs of an evacuation.
 void require_memory_to_write(const Evacuation& study, const Frame& frame, const Job& job);
 
+/// For a network's picture and report, which are drawn on the cells of that frame.
+void require_memory_to_draw(const Frame& frame, const Job& job);
+
 }  // namespace mulbul::cli

@@ -43,6 +43,8 @@ struct EvacuationOptions {
   CrowdOptions crowd{};  ///< A person's own speed stands in for the site's.
   Places rank{};         ///< Each is blocked in turn, with no queues, for `Crowd::ranking`.
   Places candidates{};  ///< The cells on which a new exit may stand; by default, all that are open.
+  /// Whether a route keeps only its ends and the cells at which it turns, to save memory.
+  bool only_turns = false;
 };
 
 struct Evacuation {

@@ -178,9 +178,23 @@ class Mover {
       if (leg.gate != kNone) fate.last_gate = leg.gate;
     }
     if (!is_tightest(i)) return;
-    const bool is_whole = options_.whole_routes || steps_.empty();
-    movement_.routes[traveller.row].assign(is_whole ? steps_.begin() : steps_.end() - 1,
-                                           steps_.end());
+    if (options_.whole_routes) {
+      ways_.abridge(steps_);
+    } else if (!steps_.empty()) {
+      steps_ = {steps_.back()};
+    }
+    keep_steps(movement_.routes[traveller.row]);
+  }
+
+  /// It asks for as much again whenever the routes have doubled.
+  void keep_steps(std::vector<std::size_t>& route) {
+    steps_kept_ = steps_kept_ - route.size() + steps_.size();
+    if (steps_kept_ > steps_granted_) {
+      make_room(options_.execution, {steps_kept_, "steps of routes",
+                                     static_cast<double>(steps_kept_ * sizeof(std::size_t))});
+      steps_granted_ = 2 * steps_kept_;
+    }
+    route = steps_;
   }
 
   Ways& ways_;
@@ -189,6 +203,8 @@ class Mover {
   RouteTree tree_;
   std::vector<Passage> passages_;
   std::vector<std::size_t> steps_;
+  std::size_t steps_kept_ = 0;
+  std::size_t steps_granted_ = std::size_t{1} << 18U;
   double grain_;
 };
 

@@ -91,6 +91,8 @@ class Ways {
   /// Gives the fastest safe route of each, in any order. All must be in time.
   virtual void route(std::span<const Traveller> travellers,
                      const std::function<void(std::size_t, const Journey&)>& take) = 0;
+  /// Cuts a route's cells or arcs down to those that are kept of it. The last stays.
+  virtual void abridge(std::vector<std::size_t>& steps) const = 0;
   /// With the hazard ignored. There must be a way. It lasts until the next call.
   [[nodiscard]] virtual std::span<const Leg> shortest_way(std::size_t position) = 0;
   [[nodiscard]] virtual std::vector<std::size_t> exits_at(

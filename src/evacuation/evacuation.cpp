@@ -98,14 +98,16 @@ Evacuation evacuate(const Site& site, EvacuationOptions options) {
   const std::size_t rows = options.people.size();
   const bool has_least_refuge = options.exits.refuge.has_value();
   const bool keeps_routes = options.routes;
+  const bool only_turns = options.only_turns;
   const auto candidates = candidate_cells(site, std::move(options.candidates), study.findings);
   std::optional<EvacuationOptions> to_rank;
   if (!options.rank.empty()) to_rank = options;
 
   detail::Setting setting = detail::set_out(site, std::move(options), study);
   study.fields = escape(study.scene, execution);
-  detail::GridWays ways(study.scene, setting.exits,
-                        {&study.fields, crowd.queues, keeps_routes, site.road_width(), execution});
+  detail::GridWays ways(
+      study.scene, setting.exits,
+      {&study.fields, crowd.queues, keeps_routes, site.road_width(), execution, only_turns});
   Table new_exits;
   if (crowd.add_exits > 0) {
     new_exits = detail::site_exits(ways, setting.travellers, crowd.add_exits,

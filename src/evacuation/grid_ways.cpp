@@ -1,9 +1,18 @@
 #include "src/evacuation/grid_ways.hpp"
 
+#include <utility>
+
 #include "src/travel/descent.hpp"
 #include "src/travel/route_room.hpp"
 
 namespace mulbul::detail {
+namespace {
+
+bool is_straight(Cell before, Cell here, Cell after) {
+  return before.row + after.row == 2 * here.row && before.column + after.column == 2 * here.column;
+}
+
+}  // namespace
 
 GridWays::GridWays(const Scene& scene, const PlacedExits& exits, Options options)
     : given_(scene),
@@ -76,16 +85,39 @@ void GridWays::route(std::span<const Traveller> travellers,
     delays.push_back(travellers[i].delay);
     if (is_first_of_row(i)) kept.push_back(starts.back());
   }
-  RouteRoom room(options_.execution, kept, [&](std::span<const Cell> sample) {
+  RouteRoom room(options_.execution, kept.size(), [&](std::span<const std::size_t> sample) {
     std::size_t cells = 0;
-    for (const Cell start : sample) cells += options_.keeps_routes ? descend_from(start).size() : 1;
+    for (const std::size_t i : sample)
+      cells += options_.keeps_routes ? count_kept(descend_from(kept[i])) : 1;
     return cells;
   });
   const auto pass_on = [&](std::size_t i, const Route& route) {
-    if (is_first_of_row(i)) room.keep(options_.keeps_routes ? route.cells.size() : 1);
+    if (is_first_of_row(i)) room.keep(options_.keeps_routes ? count_kept(route.cells) : 1);
     take(i, {legs_of(route.cells), route.seconds, pace.index_of(route.cells.back())});
   };
   safe_routes(scene_, fields(), starts, delays, pass_on, options_.execution);
+}
+
+std::size_t GridWays::count_kept(std::span<const Cell> route) const {
+  std::size_t count = route.size();
+  for (std::size_t i = 2; options_.only_turns && i < route.size(); ++i)
+    count -= is_straight(route[i - 2], route[i - 1], route[i]) ? 1 : 0;
+  return count;
+}
+
+void GridWays::abridge(std::vector<std::size_t>& steps) const {
+  if (!options_.only_turns || steps.size() < 3) return;
+  const GridView<const double> pace = scene_.ground.pace();
+  std::size_t kept = 1;
+  Cell before = pace.cell_at(steps[0]);
+  Cell here = pace.cell_at(steps[1]);
+  for (std::size_t i = 2; i < steps.size(); ++i) {
+    const Cell after = pace.cell_at(steps[i]);
+    if (!is_straight(before, here, after)) steps[kept++] = steps[i - 1];
+    before = std::exchange(here, after);
+  }
+  steps[kept] = steps.back();
+  steps.resize(kept + 1);
 }
 
 std::span<const Leg> GridWays::shortest_way(std::size_t position) {

@@ -18,6 +18,7 @@ class GridWays : public Ways {
     bool keeps_routes = false;           ///< Whether the caller does, one for each row.
     std::optional<double> road_width{};  ///< No gate is wider, however coarse the cells.
     Execution execution{};
+    bool only_turns = false;  ///< Whether it keeps just their ends and turns.
   };
 
   /// The scene, the exits and the fields must outlive this.
@@ -32,6 +33,7 @@ class GridWays : public Ways {
   [[nodiscard]] double latest_departure(std::size_t position) override;
   void route(std::span<const Traveller> travellers,
              const std::function<void(std::size_t, const Journey&)>& take) override;
+  void abridge(std::vector<std::size_t>& steps) const override;
   [[nodiscard]] std::span<const Leg> shortest_way(std::size_t position) override;
   [[nodiscard]] std::vector<std::size_t> exits_at(std::span<const std::size_t> ends) const override;
   [[nodiscard]] std::span<const std::size_t> reach(const Traveller& traveller) override;
@@ -41,6 +43,7 @@ class GridWays : public Ways {
   const Gates& gate_map();
   const Escape& fields();
   std::vector<Cell> descend_from(Cell start);
+  [[nodiscard]] std::size_t count_kept(std::span<const Cell> route) const;
   std::span<const Leg> legs_of(std::span<const Cell> route);
   /// The cells that a diagonal or a longer step passes on its way.
   void add_passing(Cell from, Direction way, double wait_until);

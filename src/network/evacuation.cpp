@@ -11,6 +11,7 @@
 #include "src/network/apart.hpp"
 #include "src/network/layout.hpp"
 #include "src/network/pieces.hpp"
+#include "src/travel/route_room.hpp"
 
 namespace mulbul {
 namespace detail {
@@ -205,12 +206,9 @@ class Study {
     found_.crowd = std::move(counted.crowd);
     std::vector<std::size_t> starts;
     starts.reserve(movement.tightest.size());
-    for (const std::size_t i : movement.tightest) {
+    for (const std::size_t i : movement.tightest)
       starts.push_back(movement.travellers[i].start.position);
-      std::vector<Point>& route = found_.routes.emplace_back();
-      if (options_.routes && !std::isnan(movement.fates[i].travel))
-        route = trace(starts.back(), std::exchange(movement.routes[starts.size() - 1], {}));
-    }
+    trace_routes(movement, starts);
     ways_.locate(starts, found_.people);
     // They would be taken for the caller's own.
     found_.people.columns.erase(found_.people.columns.begin() + 1, found_.people.columns.end());
@@ -218,24 +216,38 @@ class Study {
     add_exit_columns(movement, numbers_below(names_.size()), found_.exits);
   }
 
-  /// It has two points at least, and only those where it may turn.
+  void trace_routes(Movement& movement, std::span<const std::size_t> starts) {
+    found_.routes.resize(starts.size());
+    if (!options_.routes) return;
+    const auto route_of = [&](std::size_t row) {
+      if (std::isnan(movement.fates[movement.tightest[row]].travel)) return std::vector<Point>();
+      return trace(starts[row], movement.routes[row]);
+    };
+    static_assert(sizeof(Point) == sizeof(Cell));
+    RouteRoom room(options_.execution, starts.size(), [&](std::span<const std::size_t> sample) {
+      std::size_t points = 0;
+      for (const std::size_t row : sample) points += route_of(row).size();
+      return points;
+    });
+    for (std::size_t row = 0; row < starts.size(); ++row) {
+      found_.routes[row] = route_of(row);
+      movement.routes[row] = std::vector<std::size_t>();
+      room.keep(found_.routes[row].size());
+    }
+  }
+
+  /// Of arcs in the pairs of `abridge`. It has two points at least, and only those where it may
+  /// turn.
   [[nodiscard]] std::vector<Point> trace(std::size_t start,
                                          const std::vector<std::size_t>& arcs) const {
     std::vector<Point> route(arcs.empty() ? 2 : 1,
                              lines().point_at(graph_.spot_of(static_cast<Index>(start))));
-    const auto stretch_of = [&](std::size_t arc) {
-      const auto [line, from, to] = graph_.links()[arc / 2].stretch;
-      return arc % 2 == 0 ? Stretch{line, from, to} : Stretch{line, to, from};
-    };
-    for (std::size_t i = 0; i < arcs.size();) {
-      Stretch stretch = stretch_of(arcs[i]);
-      for (++i; i < arcs.size(); ++i) {
-        const Stretch next = stretch_of(arcs[i]);
-        if (next.line != stretch.line || next.from != stretch.to) break;
-        stretch.to = next.to;
-      }
+    for (std::size_t i = 0; i < arcs.size(); i += 2) {
+      Stretch stretch = ways_.stretch_of(arcs[i]);
+      stretch.to = ways_.stretch_of(arcs[i + 1]).to;
       lines().trace(stretch, [&](Point point, double) { route.push_back(point); });
     }
+    route.shrink_to_fit();
     return route;
   }
 

@@ -273,6 +273,26 @@ void NetworkWays::route(std::span<const Traveller> travellers,
   }
 }
 
+Stretch NetworkWays::stretch_of(std::size_t arc) const {
+  const auto [line, from, to] = graph_.links()[arc / 2].stretch;
+  return arc % 2 == 0 ? Stretch{line, from, to} : Stretch{line, to, from};
+}
+
+void NetworkWays::abridge(std::vector<std::size_t>& steps) const {
+  std::vector<std::size_t> pairs;
+  Stretch last{};
+  for (const std::size_t arc : steps) {
+    const Stretch next = stretch_of(arc);
+    if (!pairs.empty() && next.line == last.line && next.from == last.to) {
+      pairs.back() = arc;
+    } else {
+      pairs.insert(pairs.end(), 2, arc);
+    }
+    last = next;
+  }
+  steps = std::move(pairs);
+}
+
 std::vector<std::size_t> NetworkWays::exits_at(std::span<const std::size_t> ends) const {
   std::unordered_map<std::size_t, std::size_t> numbers;
   for (const auto [node, number] : exits_) {

@@ -30,6 +30,8 @@ class NetworkWays : public Ways {
   [[nodiscard]] double hazard(Index node) const { return hazard_[node]; }
   /// Infinite if that arc cannot be taken.
   [[nodiscard]] double seconds(std::size_t arc) const;
+  /// In the direction of travel.
+  [[nodiscard]] Stretch stretch_of(std::size_t arc) const;
   [[nodiscard]] std::span<const double> walk_times();
   [[nodiscard]] std::span<const double> latest_departures();
 
@@ -46,6 +48,8 @@ class NetworkWays : public Ways {
   }
   void route(std::span<const Traveller> travellers,
              const std::function<void(std::size_t, const Journey&)>& take) override;
+  /// To pairs: the first and last arc of each unbroken stretch of a line.
+  void abridge(std::vector<std::size_t>& steps) const override;
   [[nodiscard]] std::span<const Leg> shortest_way(std::size_t position) override;
   [[nodiscard]] std::vector<std::size_t> exits_at(std::span<const std::size_t> ends) const override;
   [[nodiscard]] std::span<const std::size_t> reach(const Traveller& traveller) override;

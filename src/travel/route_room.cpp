@@ -18,16 +18,16 @@ double bytes_of(double cells) {
 
 }  // namespace
 
-RouteRoom::RouteRoom(const Execution& execution, std::span<const Cell> ends,
-                     const std::function<std::size_t(std::span<const Cell>)>& count_cells)
-    : execution_(execution), count_(ends.size()) {
+RouteRoom::RouteRoom(const Execution& execution, std::size_t routes,
+                     const std::function<std::size_t(std::span<const std::size_t>)>& count_cells)
+    : execution_(execution), count_(routes) {
   if (!execution.make_room || count_ < 4 * kSamples) return;
   const auto count = static_cast<double>(count_);
-  std::array<Cell, kSamples> sample;
+  std::array<std::size_t, kSamples> sample{};
   for (std::size_t i = 0; i < kSamples; ++i) {
     // Even steps could all fall in one column of a raster of people.
     const double share = std::fmod(static_cast<double>(i) * std::numbers::phi, 1);
-    sample[i] = ends[static_cast<std::size_t>(share * count)];
+    sample[i] = static_cast<std::size_t>(share * count);
   }
   ask(bytes_of(static_cast<double>(count_cells(sample)) / kSamples) * count);
 }

@@ -11,9 +11,9 @@ namespace mulbul::detail {
 /// Asks for the memory that many routes will take, before they are kept.
 class RouteRoom {
  public:
-  /// Goes by a sample of the routes' `ends`, for which `count_cells` gives the total length.
-  RouteRoom(const Execution& execution, std::span<const Cell> ends,
-            const std::function<std::size_t(std::span<const Cell>)>& count_cells);
+  /// Goes by a sample of the routes' numbers, for which `count_cells` gives the total length.
+  RouteRoom(const Execution& execution, std::size_t routes,
+            const std::function<std::size_t(std::span<const std::size_t>)>& count_cells);
 
   /// Asks again if the routes prove longer than the sample's, as they do around a hazard.
   void keep(std::size_t cells);

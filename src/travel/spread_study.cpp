@@ -36,7 +36,10 @@ SpreadStudy study_spread(const Site& site, Places sources, const SpreadStudyOpti
   if (options.routes && !points.empty()) {
     std::vector<Cell> placed = points;
     std::erase(placed, kNoCell);
-    const detail::RouteRoom room(options.execution, placed, [&](std::span<const Cell> sample) {
+    const detail::RouteRoom room(options.execution, placed.size(), [&](auto numbers) {
+      std::vector<Cell> sample;
+      sample.reserve(numbers.size());
+      for (const std::size_t i : numbers) sample.push_back(placed[i]);
       std::size_t cells = 0;
       for (const auto& route : routes_to(site.ground(), seeds, study.arrival, sample))
         cells += route ? route->cells.capacity() : 0;
