@@ -1,4 +1,4 @@
-# The command, its manual and its completions.
+# The command, its manual, its completions and its QGIS plugin.
 set(programs mulbul_program)
 install(TARGETS mulbul_program COMPONENT program)
 if(TARGET mulbul_maps_program)
@@ -6,6 +6,7 @@ if(TARGET mulbul_maps_program)
   # Not CMAKE_INSTALL_LIBEXECDIR: mulbul looks here, relative to itself.
   cmake_path(SET maps_folder NORMALIZE ${CMAKE_INSTALL_BINDIR}/../libexec/mulbul)
   install(TARGETS mulbul_maps_program DESTINATION ${maps_folder} COMPONENT program)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/plugin ${PROJECT_BINARY_DIR}/plugin)
 endif()
 # Libraries that are not the system's, such as conda's, must still be found once it is installed.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
