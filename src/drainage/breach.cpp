@@ -69,7 +69,7 @@ class ChannelSearch {
   }
 
   /// Returns how many ways it tried.
-  std::size_t breach(std::span<const Index> pit, std::vector<Cut>& cuts) {
+  std::size_t breach(std::span<const Index> pit, std::vector<Lowering>& cuts) {
     floor_ = levels_[pit[0]];
     best_ = {INFINITY, 0};
     ways_.clear();
@@ -153,7 +153,7 @@ void check_effort(ChannelSearch<T>& search, const Pits& pits, std::size_t cells,
                   const Execution& execution) {
   const std::size_t stride = pits.size() / 64 + 1;
   const double allowed = 1e9 + 300 * static_cast<double>(cells);
-  std::vector<Cut> cuts;
+  std::vector<Lowering> cuts;
   double tried = 0;
   for (std::size_t pit = stride / 2; pit < pits.size(); pit += stride) {
     report(execution, 0);
@@ -167,21 +167,21 @@ void check_effort(ChannelSearch<T>& search, const Pits& pits, std::size_t cells,
 }
 
 template <class T>
-std::vector<Cut> channels_of(const Grid<T>& levels, const BitGrid& outlets, const Pits& pits,
-                             Neighbours neighbours, double depth, std::size_t steps,
-                             const Execution& execution) {
+std::vector<Lowering> channels_of(const Grid<T>& levels, const BitGrid& outlets, const Pits& pits,
+                                  Neighbours neighbours, double depth, std::size_t steps,
+                                  const Execution& execution) {
   constexpr std::size_t kBatch = 256;
   constexpr std::size_t kMostWorkers = 4;  // each holds two bytes a cell
   ChannelSearch<T> first(levels, outlets, neighbours, depth, steps);
   check_effort(first, pits, levels.size(), steps, execution);
-  std::vector<Cut> all;
+  std::vector<Lowering> all;
   std::mutex mutex;
   std::atomic<std::size_t> next = 0;
   run_workers(execution, std::min(kMostWorkers, pits.size() / kBatch + 1), [&](unsigned worker) {
     std::optional<ChannelSearch<T>> own;
     ChannelSearch<T>& search =
         worker == 0 ? first : own.emplace(levels, outlets, neighbours, depth, steps);
-    std::vector<Cut> cuts;
+    std::vector<Lowering> cuts;
     try {
       for (std::size_t start = 0; (start = next.fetch_add(kBatch)) < pits.size();) {
         if (worker == 0)
@@ -204,8 +204,8 @@ std::vector<Cut> channels_of(const Grid<T>& levels, const BitGrid& outlets, cons
 
 }  // namespace
 
-std::vector<Cut> find_channels(const Relief& relief, Neighbours neighbours, double depth,
-                               std::size_t steps, const Execution& execution) {
+std::vector<Lowering> find_channels(const Relief& relief, Neighbours neighbours, double depth,
+                                    std::size_t steps, const Execution& execution) {
   if (steps > kMostSteps) {
     throw InputError(fmt::format(
         "a breach may be {} cells long at most, and this one is {}; allow a shorter one",

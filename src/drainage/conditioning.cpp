@@ -16,17 +16,17 @@ namespace mulbul {
 namespace {
 
 using detail::Beds;
-using detail::Line;
+using detail::BurntLine;
 
 void add_lines(const Terrain& terrain, const Places& places, std::string_view input,
-               std::vector<Line>& lines, Findings& findings) {
+               std::vector<BurntLine>& lines, Findings& findings) {
   detail::check_fit(places, terrain.rows(), terrain.columns());
   check_on_map(places, input, findings);
   std::vector<std::string> too_short;
   const auto add_part = [&](const Place& part) {
     if (part.runs.size() == 1) too_short.push_back(detail::describe(part, input));
     for (const std::vector<Cell>& cells : part.stretches()) {
-      Line line{{}, detail::describe(part, input)};
+      BurntLine line{{}, detail::describe(part, input)};
       for (const Cell cell : cells) {
         if (!std::isnan(terrain.height_at(cell)))
           line.cells.push_back(cell.row * terrain.columns() + cell.column);
@@ -105,7 +105,7 @@ void breach(const Terrain& terrain, const Conditioning& how, const BitGrid& roof
     for_each_cell(roofs, [&](Cell cell) { levels[cell] = std::numeric_limits<Level>::max(); });
   };
   std::visit(bar_roofs, relief.levels);
-  const std::vector<detail::Cut> cuts = detail::find_channels(
+  const std::vector<detail::Lowering> cuts = detail::find_channels(
       relief, terrain.neighbours, std::min(*how.breach / terrain.unit * (1 + 1e-12), 1e37),
       steps_of(terrain, how.breach_length), execution);
   const auto cut = [&](const auto& before) {
@@ -147,7 +147,7 @@ ConditionedTerrain condition(const Terrain& terrain, const Conditioning& conditi
   detail::check_fit(terrain.sizes, terrain.rows());
   (void)detail::declared_nodata(terrain.rows(), terrain.columns(), {.nodata = terrain.nodata});
   ConditionedTerrain made;
-  std::vector<Line> given_lines;
+  std::vector<BurntLine> given_lines;
   add_lines(terrain, conditioning.burn, "burn", given_lines, made.findings);
   add_lines(terrain, terrain.culverts, "culverts", given_lines, made.findings);
   std::vector<std::string> forks;

@@ -5,8 +5,8 @@
 
 namespace mulbul::detail {
 
-std::vector<Reach> trace_links(const Directions& directions, const BitGrid& network,
-                               const CellSizes& sizes, const Execution& execution) {
+std::vector<StreamLink> trace_links(const Directions& directions, const BitGrid& network,
+                                    const CellSizes& sizes, const Execution& execution) {
   const GridView<const std::uint8_t> ways = directions.ways();
   std::vector<std::size_t> starts;
   BitGrid is_start(ways.rows(), ways.columns());
@@ -22,10 +22,10 @@ std::vector<Reach> trace_links(const Directions& directions, const BitGrid& netw
   });
   const std::size_t bytes = 200 * starts.size() + 2 * sizeof(Cell) * count_cells(network);
   make_room(execution, {starts.size(), "links", static_cast<double>(bytes)});
-  std::vector<Reach> links;
+  std::vector<StreamLink> links;
   links.reserve(starts.size());
   for (const std::size_t start : starts) {
-    Reach& link = links.emplace_back(Reach{{ways.cell_at(start)}, ways.cell_at(start)});
+    StreamLink& link = links.emplace_back(StreamLink{{ways.cell_at(start)}, ways.cell_at(start)});
     while (link.drains_to == 0 && is_step(ways[link.last])) {
       const Direction step = kDirections[ways[link.last]];
       link.length += step.length(sizes, link.last.row);

@@ -9,7 +9,7 @@
 namespace mulbul::detail {
 
 /// A stretch of a network, from a cell that has no donor in it or several.
-struct Reach {
+struct StreamLink {
   std::vector<Cell> cells;  ///< To the next one's start, or to where the steps end.
   Cell last;                ///< Of its own.
   double length = 0;
@@ -17,7 +17,7 @@ struct Reach {
 };
 
 /// In the row order of their starts. The network must have every cell that its own step to.
-std::vector<Reach> trace_links(const Directions& directions, const BitGrid& network,
-                               const CellSizes& sizes, const Execution& execution);
+std::vector<StreamLink> trace_links(const Directions& directions, const BitGrid& network,
+                                    const CellSizes& sizes, const Execution& execution);
 
 }  // namespace mulbul::detail

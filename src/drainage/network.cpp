@@ -22,7 +22,7 @@ struct HeightOf {
   }
 };
 
-Ends ends_of(const std::vector<Line>& lines) {
+Ends ends_of(const std::vector<BurntLine>& lines) {
   Ends ends;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     ends[lines[i].cells.front()].push_back(i);
@@ -32,17 +32,17 @@ Ends ends_of(const std::vector<Line>& lines) {
 }
 
 /// Two lines that alone end in one cell are one line, unless both sides drain to that cell.
-std::vector<Line> join_pairs(std::vector<Line> lines, HeightOf height) {
+std::vector<BurntLine> join_pairs(std::vector<BurntLine> lines, HeightOf height) {
   const Ends ends = ends_of(lines);
-  std::vector<Line> joined;
-  for (Line& given : lines) {
-    Line line = std::exchange(given, {});
+  std::vector<BurntLine> joined;
+  for (BurntLine& given : lines) {
+    BurntLine line = std::exchange(given, {});
     std::vector<std::size_t>& cells = line.cells;
     if (cells.empty()) continue;
     for (int end = 0; end < 2; ++end) {
       while (ends.at(cells.back()).size() == 2) {
         const std::vector<std::size_t>& two = ends.at(cells.back());
-        Line next = std::exchange(lines[two[lines[two[0]].cells.empty() ? 1 : 0]], {});
+        BurntLine next = std::exchange(lines[two[lines[two[0]].cells.empty() ? 1 : 0]], {});
         if (next.cells.empty()) break;
         if (next.cells.front() != cells.back()) std::ranges::reverse(next.cells);
         cells.insert(cells.end(), next.cells.begin() + 1, next.cells.end());
@@ -65,18 +65,18 @@ std::vector<Line> join_pairs(std::vector<Line> lines, HeightOf height) {
 
 /// Climbs each network from its lowest end, always from the lowest cell that it has reached.
 /// Returns the lines in the order met, each starting where it was met.
-std::vector<Line> climb(std::vector<Line> lines, HeightOf height) {
+std::vector<BurntLine> climb(std::vector<BurntLine> lines, HeightOf height) {
   using ByHeight = std::set<std::pair<double, std::size_t>>;
   const Ends ends = ends_of(lines);
   ByHeight unreached;
   ByHeight reached;
   for (const auto& [cell, ending] : ends) unreached.emplace(height(cell), cell);
-  std::vector<Line> met;
+  std::vector<BurntLine> met;
   while (!reached.empty() || !unreached.empty()) {
     ByHeight& from = reached.empty() ? unreached : reached;
     const std::size_t start = from.extract(from.begin()).value().second;
     for (const std::size_t index : ends.at(start)) {
-      Line line = std::exchange(lines[index], {});
+      BurntLine line = std::exchange(lines[index], {});
       if (line.cells.empty()) continue;
       if (line.cells.front() != start) std::ranges::reverse(line.cells);
       for (const std::size_t cell : line.cells)
@@ -87,14 +87,14 @@ std::vector<Line> climb(std::vector<Line> lines, HeightOf height) {
   return met;
 }
 
-std::size_t lowest_of(const Line& line, HeightOf height) {
+std::size_t lowest_of(const BurntLine& line, HeightOf height) {
   return static_cast<std::size_t>(std::ranges::min_element(line.cells, {}, height) -
                                   line.cells.begin());
 }
 
 /// Of lines as `climb` gives them, those that seem to end at a mouth. A reach that comes down to a
 /// junction on a bank may start lower than that, but is lowest at the foot of the bank.
-std::set<std::size_t> find_forks(const std::vector<Line>& lines, HeightOf height) {
+std::set<std::size_t> find_forks(const std::vector<BurntLine>& lines, HeightOf height) {
   const Ends ends = ends_of(lines);
   std::set<std::size_t> forks;
   for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -107,7 +107,7 @@ std::set<std::size_t> find_forks(const std::vector<Line>& lines, HeightOf height
 }
 
 /// Each line runs back the way that it was climbed, unless it falls toward a fork's mouth.
-Downstream orient(const std::vector<Line>& lines, const std::set<std::size_t>& forks,
+Downstream orient(const std::vector<BurntLine>& lines, const std::set<std::size_t>& forks,
                   HeightOf height) {
   std::map<std::size_t, double> mouths;  // from an end, the height of the lowest mouth beyond it
   const auto mouth_beyond = [&](std::size_t cell) -> double& {
@@ -147,7 +147,7 @@ Beds beds_of(const Downstream& downstream, HeightOf height) {
 
 }  // namespace
 
-Beds find_beds(const Terrain& terrain, std::vector<Line> lines,
+Beds find_beds(const Terrain& terrain, std::vector<BurntLine> lines,
                std::vector<std::string>& fork_names) {
   const HeightOf height{&terrain};
   lines = climb(join_pairs(std::move(lines), height), height);
@@ -155,7 +155,7 @@ Beds find_beds(const Terrain& terrain, std::vector<Line> lines,
   Beds beds = beds_of(orient(lines, forks, height), height);
   // No water leaves by a line that is all above the bed of its junction.
   const auto is_inflow = [&](std::size_t fork) {
-    const Line& line = lines[fork];
+    const BurntLine& line = lines[fork];
     return height(beds.at(line.cells.front())) < height(line.cells[lowest_of(line, height)]);
   };
   if (std::erase_if(forks, is_inflow) > 0) beds = beds_of(orient(lines, forks, height), height);

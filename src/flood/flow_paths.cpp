@@ -42,7 +42,7 @@ FlowPaths FloodStudy::flow_paths(std::optional<double> min_flow) const {
   std::vector<std::int64_t> ids;
   std::vector<Cell> points;
   std::vector<double> lengths;
-  for (detail::Reach& link : detail::trace_links(steps, network, sizes, core().execution)) {
+  for (detail::StreamLink& link : detail::trace_links(steps, network, sizes, core().execution)) {
     if (link.cells.size() < 2) continue;
     ids.push_back(std::ssize(ids) + 1);
     points.push_back(link.last);

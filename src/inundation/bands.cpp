@@ -4,7 +4,7 @@
 
 namespace mulbul::detail {
 
-Bands::Bands(const Step& step, const Reach& reach, unsigned threads)
+Bands::Bands(const TimeStep& step, const Reach& reach, unsigned threads)
     : step_(step),
       reach_(reach),
       threads_(threads),
@@ -52,7 +52,7 @@ Bands::Buffer& Bands::buffer_of(std::size_t band, std::size_t line) {
   return rooms_[band].seam[line - seams_[band]];
 }
 
-Line Bands::line_of(std::size_t band, std::size_t line) {
+LinePass Bands::line_of(std::size_t band, std::size_t line) {
   const auto view = [&](std::size_t index) {
     Plane& values = buffer_of(band, index).values;
     return LineBuffer{values.line(0), values.line(1), values.line(2), values.line(3)};
@@ -93,7 +93,7 @@ void Bands::sweep(std::size_t band) {
   for (std::size_t line = first; line <= last; ++line) {
     if (line + 1 < last) find_fluxes(band, line + 1);
     if (reach_.cells(line) > 0) {
-      const Line here = line_of(band, line);
+      const LinePass here = line_of(band, line);
       if (line < last) passes_.move_water(here, rooms_[band].spare.line(0));
       passes_.accelerate(here);
     }
@@ -108,8 +108,8 @@ Bands::Fastest Bands::fastest() {
   return {*most, static_cast<std::size_t>(most - rates_.begin())};
 }
 
-Tally Bands::tally() const {
-  Tally sum;
+Volumes Bands::tally() const {
+  Volumes sum;
   for (const auto& [inflow, outflow, soaked, by_edge] : tallies_) {
     sum.inflow += inflow;
     sum.outflow += std::accumulate(by_edge.begin(), by_edge.end(), outflow);

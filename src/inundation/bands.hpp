@@ -11,7 +11,7 @@ namespace mulbul::detail {
 class Bands {
  public:
   /// The step and the reach must outlive it.
-  Bands(const Step& step, const Reach& reach, unsigned threads);
+  Bands(const TimeStep& step, const Reach& reach, unsigned threads);
 
   /// Cuts bands with even shares of the reach. How they are cut changes no bit.
   void cut();
@@ -29,7 +29,7 @@ class Bands {
   /// Between steps. Of equals, it is the first line.
   [[nodiscard]] Fastest fastest();
   /// Since the start.
-  [[nodiscard]] Tally tally() const;
+  [[nodiscard]] Volumes tally() const;
 
  private:
   /// Outside its spans it is 0.
@@ -44,19 +44,19 @@ class Bands {
   };
 
   Buffer& buffer_of(std::size_t band, std::size_t line);
-  Line line_of(std::size_t band, std::size_t line);
+  LinePass line_of(std::size_t band, std::size_t line);
   void find_fluxes(std::size_t band, std::size_t line);
   void measure(std::size_t line);
 
-  const Step& step_;
+  const TimeStep& step_;
   const Reach& reach_;
   unsigned threads_;
   WaterPasses passes_ = water_passes();
   std::vector<std::size_t> seams_;  // a band is the lines after one of these, up to the next
   std::size_t cells_ = 0;
   std::vector<Room> rooms_;
-  Buffer blank_;                // for the walls above and below the map
-  std::vector<Tally> tallies_;  // by line, so that their sum does not depend on the bands
+  Buffer blank_;                  // for the walls above and below the map
+  std::vector<Volumes> tallies_;  // by line, so that their sum does not depend on the bands
   std::vector<float> rates_;
 };
 

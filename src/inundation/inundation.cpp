@@ -110,7 +110,7 @@ double Inundation::State::stored() const {
 Inundation::State::Balance Inundation::State::balance() const {
   const double fallen = forcing.fallen(solver.time());
   const auto lost = [&](float loss) { return std::min<double>(loss, fallen); };
-  const detail::Tally tally = solver.tally();
+  const detail::Volumes tally = solver.tally();
   Balance now{fallen * domain.land_area, forcing.inflow(solver.time()) + tally.inflow, tally.soaked,
               tally.outflow, stored()};
   for (const auto [area, loss] : domain.shedding) {

@@ -27,13 +27,13 @@ HWY_INLINE V all(double value) { return hn::Set(D(), static_cast<float>(value));
 HWY_INLINE void put(V vector, float* values) { hn::Store(vector, D(), values); }
 
 /// From a velocity times a depth, to a flux.
-float flux_scale(const Step& step, std::size_t line, bool is_above) {
+float flux_scale(const TimeStep& step, std::size_t line, bool is_above) {
   const LineParts& parts = step.domain.lines[line];
   return static_cast<float>(step.length * (is_above ? parts.face_above : parts.height) /
                             step.domain.unit_area);
 }
 
-FaceScales face_scales(const Step& step, std::size_t line, bool is_above) {
+FaceScales face_scales(const TimeStep& step, std::size_t line, bool is_above) {
   const LineParts& parts = step.domain.lines[line];
   const double area = is_above ? (step.domain.lines[line - 1].area + parts.area) / 2 : parts.area;
   return {static_cast<float>(kGravity * step.length / (is_above ? parts.gap_above : parts.width)),
@@ -41,7 +41,7 @@ FaceScales face_scales(const Step& step, std::size_t line, bool is_above) {
           static_cast<float>(step.domain.unit_area / area)};
 }
 
-void tally_crossings(const Line& line) {
+void tally_crossings(const LinePass& line) {
   const Domain& domain = line.step.domain;
   const auto flux_of = [&](const Crossing& face) -> float& {
     return (face.is_above ? line.here.flux_down : line.here.flux_right)[face.column];
@@ -63,7 +63,7 @@ void tally_crossings(const Line& line) {
   }
 }
 
-void find_fluxes(const Line& line) {
+void find_fluxes(const LinePass& line) {
   const Water& water = line.step.water;
   const LineBuffer here = line.here;
   const float* const right = water.right.line(line.index);
@@ -91,8 +91,8 @@ void find_fluxes(const Line& line) {
 
 /// The carry keeps what rounding would lose: a light rain on deep water, step after step.
 template <bool kSoaks>
-void find_depths(const Line& line, float* soaked) {
-  const Step& step = line.step;
+void find_depths(const LinePass& line, float* soaked) {
+  const TimeStep& step = line.step;
   const Domain& domain = step.domain;
   float* const depth = step.water.depth.line(line.index);
   float* const carry = step.water.carry.line(line.index);
@@ -124,8 +124,8 @@ void find_depths(const Line& line, float* soaked) {
   });
 }
 
-void track_peaks(const Line& line) {
-  const Step& step = line.step;
+void track_peaks(const LinePass& line) {
+  const TimeStep& step = line.step;
   const float* const depth = step.water.depth.line(line.index);
   float* const peak_depth = step.water.peak_depth.line(line.index);
   float* const peak_speed = step.water.peak_speed_squared.line(line.index);
@@ -165,8 +165,8 @@ void track_peaks(const Line& line) {
   });
 }
 
-void move_water(const Line& line, float* spare) {
-  const Step& step = line.step;
+void move_water(const LinePass& line, float* spare) {
+  const TimeStep& step = line.step;
   const LineParts& parts = step.domain.lines[line.index];
   float* const carry = step.water.carry.line(line.index);
   const auto add = [&](const std::vector<Feed>& feeds) {
@@ -193,9 +193,9 @@ void move_water(const Line& line, float* spare) {
 }
 
 /// Beyond an open edge the water is as deep as at it, and flows the same.
-void accelerate_edges(const Line& line, std::array<FaceScales, 2> scales) {
+void accelerate_edges(const LinePass& line, std::array<FaceScales, 2> scales) {
   const hn::CappedTag<float, 1> one;
-  const Step& step = line.step;
+  const TimeStep& step = line.step;
   const auto& [above, here, below] = std::tie(line.above, line.here, line.below);
   for (const Crossing& edge : step.domain.lines[line.index].edges) {
     const Cell land = edge.land(line.index);
@@ -240,7 +240,7 @@ void accelerate_edges(const Line& line, std::array<FaceScales, 2> scales) {
 
 /// The sea's water starts from rest, and a level can feed no more than the critical flow. Where a
 /// held cell pours out on both sides, its two fluxes would cancel, and it would work as a pump.
-void limit_shores(const Line& line) {
+void limit_shores(const LinePass& line) {
   Water& water = line.step.water;
   for (const Crossing& shore : line.step.domain.lines[line.index].shores) {
     const std::size_t i = shore.column;
@@ -290,8 +290,8 @@ HWY_INLINE void accelerate_faces(std::span<const Span> spans, FaceScales scales,
   }
 }
 
-void accelerate(const Line& line) {
-  const Step& step = line.step;
+void accelerate(const LinePass& line) {
+  const TimeStep& step = line.step;
   const LineBuffer above = line.above;
   const LineBuffer here = line.here;
   const LineBuffer below = line.below;

@@ -31,12 +31,12 @@ struct LineBuffer {
 };
 
 /// Cubic metres.
-struct Tally {
+struct Volumes {
   double inflow = 0, outflow = 0, soaked = 0;
   std::vector<double> by_edge{};  ///< At each open face in order. A line's `outflow` lacks these.
 };
 
-struct Step {
+struct TimeStep {
   const Domain& domain;
   Water& water;
   float deeper_than = 0;
@@ -45,21 +45,21 @@ struct Step {
 };
 
 /// The arguments of each pass over a line.
-struct Line {
-  const Step& step;
+struct LinePass {
+  const TimeStep& step;
   std::size_t index;
   std::span<const Span> spans;
   LineBuffer above, here, below;
-  Tally& tally;
+  Volumes& tally;
 };
 
 struct WaterPasses {
   /// Fills `here`, from the old depths of this line and the one above.
-  void (*find_fluxes)(const Line& line);
+  void (*find_fluxes)(const LinePass& line);
   /// Sets the new depths and the peaks, from `here` and `below`. `spare` has room for a line.
-  void (*move_water)(const Line& line, float* spare);
+  void (*move_water)(const LinePass& line, float* spare);
   /// Sets the new velocities, from all three buffers and the new depths here and above.
-  void (*accelerate)(const Line& line);
+  void (*accelerate)(const LinePass& line);
   /// The most, over some cells of a line, of the times a second that a signal leaves one.
   float (*fastest)(const Domain& domain, const Water& water, std::size_t line,
                    std::span<const Span> spans);

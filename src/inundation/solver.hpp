@@ -24,7 +24,7 @@ class Solver {
   [[nodiscard]] std::size_t steps() const { return steps_; }
   [[nodiscard]] const Water& water() const { return water_; }
   [[nodiscard]] const Reach& reach() const { return reach_; }
-  [[nodiscard]] Tally tally() const { return bands_.tally(); }
+  [[nodiscard]] Volumes tally() const { return bands_.tally(); }
   /// A finding if one cell has kept the steps very short.
   [[nodiscard]] Findings check_steps() const;
 
@@ -38,7 +38,7 @@ class Solver {
   double until_;
   double wave_ = 0;  // times the root of a depth, the most cells that its waves cross in a second
   Water water_;
-  Step step_;
+  TimeStep step_;
   Reach reach_;
   Bands bands_;
   double time_ = 0;

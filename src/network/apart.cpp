@@ -11,7 +11,7 @@ void note_parts_apart(const Junctions& network, const Lines& lines, const Graph&
                       std::span<const Traveller> travellers, Findings& findings) {
   const auto is_apart = [&](std::size_t node) { return std::isinf(walk_times[node]); };
   Sets parts(graph.nodes());
-  for (const Link& link : graph.links()) {
+  for (const RoadLink& link : graph.links()) {
     if (is_apart(link.from) && is_apart(link.to)) parts.join(link.from, link.to);
   }
   Finding finding{Finding::Kind::apart_from_exits, "people"};
@@ -31,11 +31,11 @@ void note_parts_apart(const Junctions& network, const Lines& lines, const Graph&
   double gap = network.options.snap;
   const auto narrow = [&](Nearby near) {
     const auto [line, along] = near.spot;
-    const Link& link = graph.links()[graph.links_of({line, along - kTouching, along}).first];
+    const RoadLink& link = graph.links()[graph.links_of({line, along - kTouching, along}).first];
     if (near.metres > network.options.join && !is_apart(link.from) && !is_apart(link.to))
       finding.needed = gap = near.metres;
   };
-  for (const Link& link : graph.links()) {
+  for (const RoadLink& link : graph.links()) {
     const auto [line, from, to] = link.stretch;
     if (lines[line].road == kNone || !is_apart(link.from) || !peopled.contains(parts.of(link.from)))
       continue;

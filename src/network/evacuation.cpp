@@ -136,10 +136,10 @@ class Study {
 
   void add_refuges(std::vector<NetworkWays::Exit>& exits, std::vector<std::size_t>& positions) {
     if (!found_.has_hazard) throw Refusal({Kind::refuge_without_hazard, "exits"});
-    std::vector<Link> spared;
+    std::vector<RoadLink> spared;
     Sets refuges(graph_.nodes());
     for (std::size_t i = 0; i < link_hazard_.size(); ++i) {
-      const Link& link = graph_.links()[i];
+      const RoadLink& link = graph_.links()[i];
       if (std::isfinite(link_hazard_[i]) || closed_[i] || lines()[link.stretch.line].road == kNone)
         continue;
       spared.push_back(link);
@@ -148,7 +148,7 @@ class Study {
     }
     std::map<Index, std::size_t> numbers;
     std::vector<double> lengths;
-    for (const Link& link : spared) {
+    for (const RoadLink& link : spared) {
       const auto [known, is_new] = numbers.emplace(refuges.of(link.from), lengths.size());
       if (is_new) {
         lengths.push_back(0);
@@ -267,7 +267,7 @@ class Study {
   const Junctions& network_;
   const NetworkEvacuationOptions& options_;
   NetworkEvacuation& found_;
-  Layout layout_;
+  RoadLayout layout_;
   Graph graph_;
   std::vector<double> link_hazard_;
   NetworkWays ways_;

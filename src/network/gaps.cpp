@@ -42,7 +42,7 @@ void close_gaps(std::vector<Gap> gaps, Junctions& network) {
     short_links[one].emplace_back(other, metres);
     short_links[other].emplace_back(one, metres);
   };
-  for (const Link& link : graph.links()) {
+  for (const RoadLink& link : graph.links()) {
     if (link.metres() <= short_way) add_link(link.from, link.to, link.metres());
   }
 

@@ -51,8 +51,8 @@ Graph::Graph(const Lines& lines, Cuts cuts, Index junctions)
 std::pair<Index, Index> Graph::links_of(Stretch stretch) const {
   const auto begin = links_.begin() + first_links_[stretch.line];
   const auto end = links_.begin() + first_links_[stretch.line + 1];
-  const auto is_before = [&](const Link& link) { return link.stretch.to <= stretch.from; };
-  const auto has_begun = [&](const Link& link) { return link.stretch.from < stretch.to; };
+  const auto is_before = [&](const RoadLink& link) { return link.stretch.to <= stretch.from; };
+  const auto has_begun = [&](const RoadLink& link) { return link.stretch.from < stretch.to; };
   return {std::partition_point(begin, end, is_before) - links_.begin(),
           std::partition_point(begin, end, has_begun) - links_.begin()};
 }

@@ -31,7 +31,7 @@ class Cuts {
   LargeVector<Index> with_;
 };
 
-struct Link {
+struct RoadLink {
   Index from, to;  ///< Its nodes, in the direction of its line.
   Index section;   ///< Links share one as far as the next junction.
   Stretch stretch;
@@ -50,14 +50,14 @@ class Graph {
   [[nodiscard]] Spot spot_of(Index node) const { return spots_[node]; }
 
   /// Line after line, and in order along each.
-  [[nodiscard]] std::span<const Link> links() const { return links_; }
+  [[nodiscard]] std::span<const RoadLink> links() const { return links_; }
   /// The first and the end of those that overlap a stretch.
   [[nodiscard]] std::pair<Index, Index> links_of(Stretch stretch) const;
 
  private:
   std::vector<Index> nodes_;
   std::vector<Spot> spots_;
-  std::vector<Link> links_;
+  std::vector<RoadLink> links_;
   std::vector<Index> first_links_;  // of each line
 };
 

@@ -7,7 +7,7 @@ namespace mulbul::detail {
 namespace {
 
 /// Those whose ends are near each other's are one: two carriageways, or a line for each direction.
-void add_bridges(const Junctions& network, Layout& layout) {
+void add_bridges(const Junctions& network, RoadLayout& layout) {
   constexpr double kSideBySide = 30;
   const Lines& lines = network.lines;
   const auto is_near = [&](Point one, Point other) {
@@ -37,7 +37,7 @@ void add_bridges(const Junctions& network, Layout& layout) {
 }
 
 /// Where the hazard never comes, whoever gets to a stretch gets to its end.
-void add_trial_spots(Layout& layout) {
+void add_trial_spots(RoadLayout& layout) {
   constexpr double kSpacing = 10;
   for (const auto& [stretch, time] : layout.reached) {
     for (auto step = static_cast<std::size_t>(stretch.from / kSpacing) + 1;
@@ -48,8 +48,8 @@ void add_trial_spots(Layout& layout) {
 
 }  // namespace
 
-Layout lay_out(const Junctions& network, const NetworkEvacuationOptions& options,
-               Findings& findings) {
+RoadLayout lay_out(const Junctions& network, const NetworkEvacuationOptions& options,
+                   Findings& findings) {
   check_capacities(options.crowd.capacities, options.exits.size());
   double heads = 0;
   for (std::size_t row = 0; row < options.people.size(); ++row) {
@@ -59,7 +59,7 @@ Layout lay_out(const Junctions& network, const NetworkEvacuationOptions& options
   const double seats = network.options.by == By::car ? network.options.per_car : 1;
   Muster muster(options.crowd, {network.walking_speed(), options.delay, seats},
                 options.people.size(), heads, options.execution);
-  Layout layout{{network, findings}};
+  RoadLayout layout{{network, findings}};
   Placer& placer = layout.placer;
   layout.exits = placer.place_exits(options.exits, "exits");
   placer.place_people(options.people, options.crowd.scatter, muster);

@@ -6,7 +6,7 @@
 namespace mulbul::detail {
 
 /// Everything in its place, before the lines are cut.
-struct Layout {
+struct RoadLayout {
   Placer placer;
   std::vector<Traveller> travellers{};  ///< Their positions are cuts.
   std::vector<Footing> exits{}, blocks{}, closures{}, candidates{};
@@ -14,7 +14,7 @@ struct Layout {
   std::vector<Reached> reached{};
 };
 
-Layout lay_out(const Junctions& network, const NetworkEvacuationOptions& options,
-               Findings& findings);
+RoadLayout lay_out(const Junctions& network, const NetworkEvacuationOptions& options,
+                   Findings& findings);
 
 }  // namespace mulbul::detail

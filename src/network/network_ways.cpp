@@ -23,12 +23,12 @@ NetworkWays::NetworkWays(const Junctions& network, const Lines& lines, const Gra
 }
 
 Index NetworkWays::tail_of(std::size_t arc) const {
-  const Link& link = graph_.links()[arc / 2];
+  const RoadLink& link = graph_.links()[arc / 2];
   return arc % 2 == 0 ? link.from : link.to;
 }
 
 double NetworkWays::seconds(std::size_t arc) const {
-  const Link& link = graph_.links()[arc / 2];
+  const RoadLink& link = graph_.links()[arc / 2];
   const Line& line = lines_[link.stretch.line];
   if (closed_[arc / 2] || !(arc % 2 == 0 ? line.forward : line.backward)) return kNever;
   return link.metres() / (std::isnan(line.speed) ? speed_ : line.speed);
@@ -132,7 +132,7 @@ double NetworkWays::seats() const {
 std::span<const Gate> NetworkWays::gates() {
   if (!gates_.empty()) return gates_;
   const NetworkOptions& options = network_.options;
-  const std::span<const Link> links = graph_.links();
+  const std::span<const RoadLink> links = graph_.links();
   for (std::size_t first = 0, end = 0; first < links.size(); first = end) {
     const Index line = links[first].stretch.line;
     if (lines_[line].road == kNone) break;
@@ -180,7 +180,7 @@ void NetworkWays::locate(std::span<const std::size_t> positions, Table& table) c
 }
 
 Index NetworkWays::gate_of(std::size_t arc) const {
-  const Link& link = graph_.links()[arc / 2];
+  const RoadLink& link = graph_.links()[arc / 2];
   if (lines_[link.stretch.line].road == kNone) return kNone;
   // On foot, those who meet share the width.
   return 2 * link.section + static_cast<Index>(network_.options.by == By::car ? arc % 2 : 0);

@@ -39,7 +39,7 @@ class Cutter {
   Cutter(const Lines& lines, NetworkEvacuation& study) : lines_(lines), study_(study) {}
 
   /// `late` is of the latest departure, negated.
-  void add(const Link& link, Slope walk, Slope late, double heads, bool is_closed) {
+  void add(const RoadLink& link, Slope walk, Slope late, double heads, bool is_closed) {
     const auto [first, last] = late.beyond(-study_.delay);
     std::vector<double> shares{first, last, late.ridge(), walk.ridge()};
     std::erase_if(shares, [](double share) { return !(share > 1e-9 && share < 1 - 1e-9); });
@@ -120,7 +120,7 @@ void cut_into_pieces(const Lines& lines, const Graph& graph, NetworkWays& ways,
   const std::span<const double> latest = ways.latest_departures();
   Cutter cutter(lines, study);
   for (std::size_t i = 0; i < graph.links().size(); ++i) {
-    const Link& link = graph.links()[i];
+    const RoadLink& link = graph.links()[i];
     if (lines[link.stretch.line].road == kNone) break;
     const double heads = facts.load[2 * i] + facts.load[2 * i + 1];
     if (const double until = facts.exit_until[i]; !std::isnan(until) && !facts.closed[i]) {
