@@ -205,7 +205,8 @@ void run(const FloodArguments& arguments, Job& job) {
       report.reset();
     }
     if (job.wants("arrival.tif"))
-      write_arrival(arrival_of(std::move(onsets), storm.value()), deeper_than, frame, job);
+      write_arrival(study.arrival(deeper_than, storm.value(), std::move(onsets)), deeper_than,
+                    frame, job);
   }
   if (job.wants("ponds.csv"))
     write_ponds({study, deeper_than, paths, town, buildings, culverts.table}, frame, job);

@@ -57,7 +57,7 @@ int main() try {
   const mulbul::Site site(mulbul::speeds_on(open).view(),
                           {.speed = mulbul::kWalkingSpeed, .sizes = {2, 2}, .roads = true});
   const mulbul::Grid<double> arrival =
-      mulbul::arrival_of(flood.model().onsets(0.1), mulbul::Storm::steady(0.040 / 3600)).dense();
+      flood.arrival(0.1, mulbul::Storm::steady(0.040 / 3600)).dense();
   const mulbul::Resampled hazard = resample(arrival, valley, map, mulbul::Resampling::minimum);
   const mulbul::Evacuation wading = mulbul::evacuate(
       site, {.exits = {{point(map, 300450, 4100465), point(map, 300450, 4100015)}},

@@ -35,6 +35,7 @@ add_library(mulbul STATIC
   evacuation/outcomes.cpp
   evacuation/ranking.cpp
   evacuation/setting.cpp
+  flood/arrival.cpp
   flood/basins.cpp
   flood/borders.cpp
   flood/by_height.cpp
@@ -85,7 +86,6 @@ add_library(mulbul STATIC
   inundation/results.cpp
   inundation/solver.cpp
   inundation/surfaces.cpp
-  inundation/surroundings.cpp
   network/apart.cpp
   network/box_tree.cpp
   network/evacuation.cpp
@@ -110,6 +110,7 @@ add_library(mulbul STATIC
   places/reproject.cpp
   places/resample.cpp
   places/source_cells.cpp
+  places/surroundings.cpp
   places/wrap.cpp
   puzzles/block_search.cpp
   puzzles/fire.cpp

@@ -59,6 +59,7 @@ RC_GTEST_PROP(Town, AConvexHouseOnAPlaneIsDryAtEveryAngle, ()) {
     RC_ASSERT(table.values<float>("depth_1000mm")[0] == 0.0F);
     RC_ASSERT(table.values<double>("flow_1000mm")[0] > 10.0);
     RC_ASSERT(study.findings().empty());
+    RC_ASSERT(std::isinf(study.arrival(0, Storm::steady(1))[house.cell()]));
   }
 }
 
@@ -135,6 +136,51 @@ TEST(Town, ADitchOrAWellAlongAWallIsNoStairStep) {
                            {.rains = {9}});
     EXPECT_GT(study.buildings(0.1).values<float>("depth_9000mm")[0], 0.9);
   }
+}
+
+/// A basin of 7 by 7 cells, 1 m deep.
+Grid<double> walled_basin() {
+  Grid<double> heights(9, 9, 1);
+  for_each_cell(detail::edge_cells(9, 9), [&](Cell cell) { heights[cell] = 2; });
+  return heights;
+}
+
+TEST(Town, ABuildingAmidOthersHasTheWorstWaterBesideItsBlock) {
+  const Grid<double> heights = walled_basin();
+  Place wings = place_at({4, 4});  // the other is on the basin's corner, beside no water
+  wings.runs.push_back({0, 0, 1});
+  wings.parts = {{.runs_end = 1}, {.runs_end = 2}};
+  const Place middle = place_at({4, 4});
+  const FloodStudy study({.heights = heights.view(),
+                          .neighbours = Neighbours::four,
+                          .buildings = {middle, middle, middle, wings, place_over({3, 3}, {5, 5})}},
+                         {.rains = {9}, .floors = {0, 0, 0.25, 0, 0}});
+  const Table table = study.buildings(0.25);
+  const std::vector<double> onsets = study.building_onsets(0.25);
+  for (std::size_t i = 0; i < onsets.size(); ++i) {
+    // The rain on 49 cells stands on 40.
+    EXPECT_NEAR(onsets[i], (i == 2 ? 0.5 : 0.25) * 40 / 49, 1e-12);
+    EXPECT_EQ(table.values<float>("depth_9000mm")[i], 1);
+    EXPECT_EQ(table.values<double>("pond")[i], 1);
+  }
+  EXPECT_TRUE(has(study.findings(), Finding::Kind::enclosed_buildings));
+}
+
+TEST(Town, TheArrivalInABuildingOrAHeldHoleIsTheEarliestBesideIt) {
+  Grid<double> heights = walled_basin();
+  heights[{1, 1}] = heights[{2, 2}] = 1.5;
+  heights[{6, 2}] = NAN;
+  const FloodStudy study({.heights = heights.view(),
+                          .holes = Holes::hold,
+                          .buildings = {place_at({4, 5}), place_over({3, 4}, {5, 6})}},
+                         {.floors = {5}, .min_volume = 99});
+  const SparseGrid<double> arrival = study.arrival(0.25, Storm::steady(0.001));
+  const double beside = study.model().onset(0.25)[{4, 3}] / 0.001;
+  ASSERT_LT(beside, 250);
+  for (const Cell cell : {Cell{4, 3}, Cell{3, 4}, Cell{4, 5}, Cell{6, 2}})
+    EXPECT_DOUBLE_EQ(arrival[cell], beside);
+  EXPECT_GT((arrival[{2, 2}]), beside);
+  EXPECT_EQ((arrival[{0, 4}]), INFINITY);
 }
 
 TEST(Town, ABuildingWithNoGroundBesideItIsUnknownUnlessItIsInTheSea) {

@@ -34,10 +34,9 @@ struct Finding {
     unknown_runoff,         ///< `count` cells, from which all the rain runs off.
     stranded,               ///< `count` cells on islands in held holes.
     outlet_under_building,  ///< It drains only the roof.
-    enclosed_buildings,     ///< `places` with only others beside them, which count as dry.
+    enclosed_buildings,     ///< `places` with no ground beside them, but beside their block.
     courtyards,             ///< `count` ponds that buildings enclose.
     short_culverts,         ///< `places` within one cell.
-    dry_footprints,         ///< Arrivals have no water in buildings, though `count` are reached.
     unlikely_rain,          ///< Of `size` metres.
     unlikely_intensity,     ///< Of `size` metres a second.
     hazard_mostly_zero,     ///< It is at `count` cells from the start.
@@ -74,7 +73,7 @@ struct Finding {
     endless_rain,         ///< `count` cells arrive after the heaviest rain, which `places` names.
     sea_in_nodata,        ///< `count` cells of it join the sea.
     sea_stops_at_nodata,  ///< `count` cells of it do not.
-    buildings_in_nodata,  ///< `places` with no ground beside them.
+    buildings_in_nodata,  ///< `places` with no ground beside them or their block.
     unlisted_ponds,       ///< `places` that those would reach, with up to `size` metres.
     small_ponds,          ///< `count` of the ten buildings first reached, by under `size` m³.
     wide_cut_outs,        ///< `count` cells of nodata around footprints, which count as theirs.

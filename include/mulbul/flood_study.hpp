@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,10 @@
 #include "mulbul/terrain.hpp"
 
 namespace mulbul {
+
+namespace detail {
+class Surroundings;
+}
 
 struct FloodStudyOptions {
   /// In metres. The tables have columns or a row for each. The study adds the total of a storm that
@@ -64,8 +69,8 @@ struct CulvertFlows {
 /// Rain on a town: the ponds, the water balance, and the exposure of each building.
 ///
 /// A building's water is that of the cells beside it, and it is reached when that is `deeper_than`
-/// some metres above its floor. Ponds that are not listed do not count; nor do those that are only
-/// the stair-steps of a footprint on a slope.
+/// some metres above its floor. One amid others has the water beside their block. Ponds that are
+/// not listed do not count; nor do those that are only the stair-steps of a footprint on a slope.
 class FloodStudy {
  public:
   /// Costs what a `Flood` does, and keeps no view of its arguments. Throws `InputError`.
@@ -129,7 +134,12 @@ class FloodStudy {
   [[nodiscard]] std::vector<double> areas_past(const SparseGrid<double>& onsets,
                                                std::span<const double> rains) const;
 
-  /// What to know before `arrival_of` that onset serves as a hazard.
+  /// The seconds of a storm past which the water is so deep: a hazard for `evacuate`. So that it
+  /// shows no false refuge, a building or an enclosed hole has the earliest beside it, whatever its
+  /// floor and whether or not the pond is listed. The model's `onsets` for that depth may be given.
+  [[nodiscard]] SparseGrid<double> arrival(double deeper_than, const Storm& storm,
+                                           std::optional<SparseGrid<double>> onsets = {}) const;
+  /// What to know before that serves as a hazard.
   [[nodiscard]] Findings check_arrival(double deeper_than, const Storm& storm) const;
 
  private:
@@ -148,7 +158,7 @@ class FloodStudy {
   void check_surroundings(const Terrain& terrain);
   [[nodiscard]] double depth_to_reach(std::size_t building, double deeper_than) const;
   void check_holes(const Terrain& terrain, const FloodStudyOptions& options);
-  [[nodiscard]] Beside beside(std::span<const std::size_t> which) const;
+  [[nodiscard]] Beside beside(std::span<const std::size_t> which, bool only_counted) const;
   [[nodiscard]] std::vector<Reach> reaches(double deeper_than) const;
   [[nodiscard]] Findings check_unlisted(std::span<const Reach> reached, double deeper_than) const;
   [[nodiscard]] bool counts_for_buildings(Cell cell) const;
@@ -166,6 +176,7 @@ class FloodStudy {
   Flood model_;
   std::vector<std::int32_t> listed_;
   std::vector<std::int32_t> stand_ins_;  // by id: itself if listed, else the next that is, or 0
+  std::shared_ptr<const detail::Surroundings> surroundings_;  // null if there are no buildings
   std::vector<Alone> alone_;
   std::vector<bool> is_puddle_;  // by id
 };
@@ -174,7 +185,8 @@ class FloodStudy {
 [[nodiscard]] std::vector<std::int64_t> count_past(std::span<const double> onsets,
                                                    std::span<const double> rains);
 
-/// Turns onsets into seconds of a storm: a hazard for `evacuate`.
+/// Turns onsets into seconds of a storm. Buildings have none, so with those, take
+/// `FloodStudy::arrival` as the hazard.
 [[nodiscard]] SparseGrid<double> arrival_of(SparseGrid<double> onsets, const Storm& storm);
 
 /// The level of the sea, in metres, past which each cell is under it: the least, over paths from

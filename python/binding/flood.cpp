@@ -48,7 +48,7 @@ auto arrival(const FloodStudy& study, const Storm& storm, double deeper_than) {
   Findings findings;
   Grid<double> times = without_gil([&] {
     findings = study.check_arrival(deeper_than, storm);
-    return arrival_of(study.model().onsets(deeper_than), storm).dense();
+    return study.arrival(deeper_than, storm).dense();
   });
   return std::pair(give(std::move(times)), std::move(findings));
 }

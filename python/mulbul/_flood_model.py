@@ -143,7 +143,8 @@ class Flood(Generic[Grid_co]):
     def arrival(self, intensity: float | Storm, deeper_than: float = 0.1) -> Grid_co:
         """`onset` in seconds, as a hazard for `escape`.
 
-        `intensity` is a `Storm`, or the metres a second of a rain that never ends.
+        `intensity` is a `Storm`, or the metres a second of a rain that never ends. A building
+        or an enclosed hole has the earliest arrival beside it.
         """
         storm = intensity if isinstance(intensity, Storm) else Storm.steady(intensity)
         times, findings = self._study.arrival(storm.for_library(), _depth(deeper_than))

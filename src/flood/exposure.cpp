@@ -1,20 +1,20 @@
 // The worst of the water against each building.
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
+#include <stdexcept>
 
 #include "mulbul/flood_study.hpp"
 #include "src/flood/columns.hpp"
 #include "src/flood/flow.hpp"
 #include "src/flood/onsets.hpp"
-#include "src/places/beside.hpp"
 #include "src/places/describe.hpp"
-#include "src/places/parts.hpp"
+#include "src/places/surroundings.hpp"
 
 namespace mulbul {
 namespace {
 
-using detail::cells_beside;
 using detail::Index;
 
 std::vector<std::size_t> all_of(const Places& places) {
@@ -25,18 +25,21 @@ std::vector<std::size_t> all_of(const Places& places) {
 
 }  // namespace
 
-/// The cells beside some buildings, one building after another.
+/// The cells beside some buildings, one list after another.
 struct FloodStudy::Beside {
   std::vector<Cell> cells;
   std::vector<std::size_t> starts{0};
+  std::vector<std::size_t> list_of;  // each building
 
   /// Sets each building's greatest of the cells' `values`, if that is more than it has.
   template <class T>
   void greatest(std::span<const T> values, std::span<T> each) const {
-    for (std::size_t i = 0; i < each.size(); ++i) {
-      for (std::size_t at = starts[i]; at < starts[i + 1]; ++at)
-        each[i] = std::fmax(each[i], values[at]);
+    std::vector<T> most(starts.size() - 1, NAN);
+    for (std::size_t list = 0; list < most.size(); ++list) {
+      for (std::size_t at = starts[list]; at < starts[list + 1]; ++at)
+        most[list] = std::fmax(most[list], values[at]);
     }
+    for (std::size_t i = 0; i < each.size(); ++i) each[i] = std::fmax(each[i], most[list_of[i]]);
   }
 };
 
@@ -45,11 +48,16 @@ struct FloodStudy::Reach {
   std::int32_t pond = 0;
 };
 
-FloodStudy::Beside FloodStudy::beside(std::span<const std::size_t> which) const {
+FloodStudy::Beside FloodStudy::beside(std::span<const std::size_t> which, bool only_counted) const {
   Beside all;
+  std::map<std::size_t, std::size_t> taken;
   for (const std::size_t building : which) {
-    std::ranges::copy(cells_beside(footprints_.at(building), roofs_, neighbours_),
-                      std::back_inserter(all.cells));
+    if (building >= footprints_.size()) throw std::out_of_range("there is no such building");
+    const auto [list, is_new] = taken.try_emplace(surroundings_->list_of(building), taken.size());
+    all.list_of.push_back(list->second);
+    if (!is_new) continue;
+    std::ranges::copy_if(surroundings_->of(building), std::back_inserter(all.cells),
+                         [&](Cell cell) { return !only_counted || counts_for_buildings(cell); });
     all.starts.push_back(all.cells.size());
   }
   return all;
@@ -80,35 +88,22 @@ void FloodStudy::check_buildings(const BitGrid& outlets) {
   if (covered > 0) findings_.push_back({Finding::Kind::outlet_under_building, "outlets", covered});
 }
 
-/// A building with no ground beside it has only the sea on its own cells to go by.
+/// A building with no ground beside it also has the sea on its own cells to go by.
 void FloodStudy::check_surroundings(const Terrain& terrain) {
   const detail::FloodModel& model = core();
-  const auto has_ground = [&](const std::vector<Cell>& cells) {
-    return std::ranges::any_of(cells, [&](Cell cell) { return !model.nodata[cell]; });
-  };
-  std::vector<std::string> enclosed;
-  std::vector<std::string> unsurveyed;
-  for (const Place& building : footprints_) {
-    detail::for_each_part(building, "buildings", [&](const Place& part) {
-      const std::vector<Cell> cells = cells_beside(part, roofs_, neighbours_);
-      if (!part.runs.empty() && !has_ground(cells))
-        (cells.empty() ? enclosed : unsurveyed).push_back(detail::describe(part, "buildings"));
-    });
-    const std::vector<Cell> cells = cells_beside(building, roofs_, neighbours_);
+  surroundings_ = std::make_shared<const detail::Surroundings>(footprints_, roofs_, model.nodata,
+                                                               neighbours_, findings_);
+  for (std::size_t i = 0; i < footprints_.size(); ++i) {
     Alone& own = alone_.emplace_back();
-    if (has_ground(cells)) continue;
-    own.depth = building.runs.empty() || !cells.empty() ? NAN : 0;
-    building.for_each_cell([&](Cell cell) {
-      if (model.sunk_roofs.empty() || !model.sunk_roofs[cell]) return;
+    if (surroundings_->of(i).empty()) own.depth = NAN;
+    if (!surroundings_->is_enclosed(i) || model.sunk_roofs.empty()) continue;
+    footprints_[i].for_each_cell([&](Cell cell) {
+      if (!model.sunk_roofs[cell]) return;
       const double depth = model.sea_level * terrain.unit + offset_ - terrain.height_at(cell);
       own.depth = std::fmax(own.depth, static_cast<float>(depth));
       own.is_in_sea = own.is_in_sea || std::isnan(depth);
     });
   }
-  detail::add_if_any(findings_, Finding::Kind::enclosed_buildings, "buildings",
-                     std::move(enclosed));
-  detail::add_if_any(findings_, Finding::Kind::buildings_in_nodata, "buildings",
-                     std::move(unsurveyed));
 }
 
 double FloodStudy::depth_to_reach(std::size_t building, double deeper_than) const {
@@ -136,16 +131,23 @@ Findings FloodStudy::check_unlisted(std::span<const Reach> reached, double deepe
   Finding finding{Finding::Kind::unlisted_ponds, "buildings"};
   if (listed_.size() == model_.pond_count()) return {};
   const detail::FloodModel& model = core();
-  for (std::size_t i = 0; i < reached.size(); ++i) {
-    if (reached[i].onset != INFINITY) continue;
+  const auto deepest_in = [&](std::span<const Cell> cells) {
     double deepest = 0;
-    for (const Cell at : cells_beside(footprints_[i], roofs_, neighbours_)) {
+    for (const Cell at : cells) {
       const Index cell = model.number_of(at);
       const std::int32_t id = model.pond_at(cell);
       if (id == 0 || is_puddle_[id] || stand_ins_[id] == id) continue;
       const double brim = model.hollows.brim(model.basins.of_cell[cell]);
       deepest = std::max(deepest, (brim - model.bed.height(cell)) * model.bed.unit());
     }
+    return deepest;
+  };
+  std::map<std::size_t, double> by_list;
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    if (reached[i].onset != INFINITY) continue;
+    const auto [known, is_new] = by_list.try_emplace(surroundings_->list_of(i));
+    if (is_new) known->second = deepest_in(surroundings_->of(i));
+    const double deepest = known->second;
     if (deepest <= depth_to_reach(i, deeper_than)) continue;
     finding.places.push_back(detail::describe(footprints_[i], "buildings"));
     finding.size = std::max(finding.size, deepest);
@@ -159,13 +161,18 @@ std::vector<FloodStudy::Reach> FloodStudy::reaches(double deeper_than) const {
   std::vector<Reach> reaches;
   std::vector<Index> cells;
   std::vector<std::size_t> owners;
-  for (const Place& building : footprints_) {
-    for (const Cell cell : cells_beside(building, roofs_, neighbours_)) {
+  // Of the buildings with one list and one floor, the first stands for all.
+  std::map<std::pair<std::size_t, double>, std::size_t> firsts;
+  std::vector<std::size_t> first_of;
+  for (std::size_t i = 0; i < footprints_.size(); ++i) {
+    const std::pair key(surroundings_->list_of(i), floors_[i]);
+    first_of.push_back(key.first == i ? i : firsts.try_emplace(key, i).first->second);
+    for (const Cell cell : first_of[i] == i ? surroundings_->of(i) : std::span<const Cell>()) {
       if (counts_for_buildings(cell)) cells.push_back(core().number_of(cell));
     }
-    owners.resize(cells.size(), reaches.size());
-    const auto [depth, is_in_sea] = alone_[reaches.size()];
-    const bool is_sunk = is_in_sea || depth > depth_to_reach(reaches.size(), deeper_than);
+    owners.resize(cells.size(), i);
+    const auto [depth, is_in_sea] = alone_[i];
+    const bool is_sunk = is_in_sea || depth > depth_to_reach(i, deeper_than);
     reaches.push_back({is_sunk ? -INFINITY : std::isnan(depth) ? NAN : INFINITY});
   }
   if (cells.empty()) return reaches;
@@ -176,9 +183,13 @@ std::vector<FloodStudy::Reach> FloodStudy::reaches(double deeper_than) const {
                               [&](Index i) { return cells[i]; },
                               [&](Index i) { return depth_to_reach(owners[i], deeper_than); }};
   detail::find_onsets(core(), gauges, [&](Index i, double rain) { onsets[i] = rain; });
+  std::vector<Reach> by_water(reaches.size(), {INFINITY});
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (onsets[i] < reaches[owners[i]].onset)
-      reaches[owners[i]] = {onsets[i], core().pond_at(cells[i])};
+    if (onsets[i] < by_water[owners[i]].onset)
+      by_water[owners[i]] = {onsets[i], core().pond_at(cells[i])};
+  }
+  for (std::size_t i = 0; i < reaches.size(); ++i) {
+    if (by_water[first_of[i]].onset < reaches[i].onset) reaches[i] = by_water[first_of[i]];
   }
   return reaches;
 }
@@ -191,14 +202,7 @@ std::vector<double> FloodStudy::building_onsets(double deeper_than) const {
 
 Grid<float> FloodStudy::building_depths(std::span<const double> rains,
                                         std::span<const std::size_t> which) const {
-  const Beside all = beside(which);
-  Beside wet;
-  for (std::size_t i = 0; i < which.size(); ++i) {
-    std::copy_if(all.cells.data() + all.starts[i], all.cells.data() + all.starts[i + 1],
-                 std::back_inserter(wet.cells),
-                 [&](Cell cell) { return counts_for_buildings(cell); });
-    wet.starts.push_back(wet.cells.size());
-  }
+  const Beside wet = beside(which, true);
   Grid<float> deepest(rains.size(), which.size());
   for (std::size_t rain = 0; rain < rains.size() && !which.empty(); ++rain) {
     for (std::size_t i = 0; i < which.size(); ++i) deepest[{rain, i}] = alone_[which[i]].depth;
@@ -210,7 +214,7 @@ Grid<float> FloodStudy::building_depths(std::span<const double> rains,
 
 Grid<double> FloodStudy::building_flows(std::span<const double> rains,
                                         std::span<const std::size_t> which) const {
-  const Beside all = beside(which);
+  const Beside all = beside(which, false);
   std::vector<Index> cells(all.cells.size());
   std::ranges::transform(all.cells, cells.begin(), [&](Cell at) { return core().number_of(at); });
   Grid<double> most(rains.size(), which.size());

@@ -176,31 +176,12 @@ std::vector<double> FloodStudy::areas_past(const SparseGrid<double>& onsets,
   return areas;
 }
 
-Findings FloodStudy::check_arrival(double deeper_than, const Storm& storm) const {
-  Findings findings = storm.check();
-  const std::array<double, 1> total{storm.total().value_or(INFINITY)};
-  const auto reached = static_cast<std::size_t>(count_past(building_onsets(deeper_than), total)[0]);
-  if (reached > 0) findings.push_back({Kind::dry_footprints, "arrival", reached});
-  if (storm.total() || rains_.empty()) return findings;
-  const double heaviest = std::ranges::max(rains_);
-  const auto later = static_cast<std::size_t>(std::ranges::count_if(
-      model_.onsets(deeper_than).values(),
-      [&](double first) { return first > heaviest && std::isfinite(first); }));
-  if (later > 0) findings.push_back({Kind::endless_rain, "arrival", later, {rain_name(heaviest)}});
-  return findings;
-}
-
 std::vector<std::int64_t> count_past(std::span<const double> onsets,
                                      std::span<const double> rains) {
   std::vector<std::int64_t> counts;
   for (const double rain : rains)
     counts.push_back(std::ranges::count_if(onsets, [&](double first) { return first < rain; }));
   return counts;
-}
-
-SparseGrid<double> arrival_of(SparseGrid<double> onsets, const Storm& storm) {
-  for (double& value : onsets.values()) value = storm.time_of(value);
-  return onsets;
 }
 
 }  // namespace mulbul

@@ -76,7 +76,7 @@ Inundation::State::State(const Terrain& terrain, const InundationOptions& option
     : records(records_of(options)),
       moments(moments_of(records)),
       domain(terrain, options, findings),
-      surroundings(domain, findings),
+      surroundings(domain.footprints, domain.roofs, domain.nodata, Neighbours::four, findings),
       forcing(domain, options),
       solver(domain, forcing, starting_water(domain, options, forcing.sea_level(0), findings),
              options),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "src/inundation/solver.hpp"
-#include "src/inundation/surroundings.hpp"
+#include "src/places/surroundings.hpp"
 
 namespace mulbul {
 

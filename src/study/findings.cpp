@@ -64,14 +64,13 @@ constexpr std::array kWordings{
             "an outlet under a building drains only its roof; put it beside the wall to drain the "
             "ground"},
     Wording{MULBUL_KIND(enclosed_buildings),
-            "these buildings have only others beside them, and so count as dry: {places}"},
+            "these buildings have no ground beside them, so each has the worst water beside its "
+            "block: {places}"},
     Wording{MULBUL_KIND(courtyards),
             "buildings enclose {ponds}, whose water has no way out and whose capacity means "
             "nothing; <outlets> can drain one"},
     Wording{MULBUL_KIND(short_culverts),
             "these culverts lie within one cell, and so do nothing: {places}"},
-    Wording{MULBUL_KIND(dry_footprints),
-            "{input} has no water in buildings; on open ground, give them to escape's <block>"},
     Wording{MULBUL_KIND(unlikely_rain),
             "a rain of {size} m is more than has ever fallen in a day; check its unit: {size} mm "
             "is {thousandth:g} m"},
@@ -526,7 +525,6 @@ bool is_warning(Kind kind) {
                                  Kind::fire_walled_in,
                                  Kind::edge_of_roads,
                                  Kind::small_refuges,
-                                 Kind::enclosed_buildings,
                                  Kind::worse_nearby,
                                  Kind::block_stops_fire,
                                  Kind::unlikely_heights,

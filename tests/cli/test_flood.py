@@ -223,7 +223,14 @@ def test_a_building_within_others_gets_a_note():
     whole = f"{WEST},{NORTH - 3},{WEST + 3},{NORTH}"
     words = ("--buildings", whole, "--buildings", at(1, 1))
     done = run("flood", write("dem.tif", TWO_PONDS), "out", *words)
-    assert f"count as dry: --buildings {at(1, 1)}\n" in done.stderr
+    assert f"worst water beside its block: --buildings {at(1, 1)}\n" in done.stderr
+
+
+def test_a_house_in_a_pond_is_no_refuge():
+    dem = write("dem.tif", between(9, [9, 1, 1, 1, 1, 9]))
+    summary("flood", dem, "wet", "--intensity", "1m/h", "--buildings", at(3, 1))
+    row = read("wet/arrival.tif")[1]
+    assert 0 < row[3] == min(row[2], row[4]) <= 360
 
 
 def test_a_hollow_over_a_culvert_keeps_its_water():

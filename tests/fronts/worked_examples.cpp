@@ -162,8 +162,7 @@ Json work_out(const Json& given) {
       {"depth", cells(flood.model().depth(0.060))},      {"flow", cells(flood.model().flow(0.060))},
       {"catchments", cells(flood.model().catchments())}, {"ponds", columns(flood.ponds())},
       {"buildings", columns(flood.buildings(0.1))},      {"balance", columns(flood.balance(0.1))}};
-  const Grid<double> water =
-      arrival_of(flood.model().onsets(0.1), Storm::steady(given["intensity"])).dense();
+  const Grid<double> water = flood.arrival(0.1, Storm::steady(given["intensity"])).dense();
   all["flood"]["arrival"] = cells(water);
   all["wading"] = on_roads(given, water, valley, 1800);
 
