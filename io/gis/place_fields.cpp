@@ -16,18 +16,6 @@ using text::Fields;
 
 bool is_nowhere(const Place& place) { return std::isnan(place.anchor.x); }
 
-/// The seconds in a number of a column "start", or "start (min)"; nothing for another column. A
-/// "start_hour" or a "start_day" is sooner a date's than a time since the beginning.
-std::optional<double> start_unit(const std::string& heading) {
-  if (lower_case(heading) == "start") return 1;
-  const Fields known{"starts",       "startsec", "startseconds", "startmin",
-                     "startminutes", "starth",   "starthours"};
-  if (std::ranges::count(known, text::squeezed(heading)) == 0) return std::nullopt;
-  if (lower_case(heading) == "starts") return std::nullopt;
-  return text::unit_size(text::squeezed(heading).substr(std::size("start") - 1),
-                         text::Dimension::time);
-}
-
 /// In the unit of its heading or of each number, or else in metres and seconds, with a note that
 /// says what is `assumed`. NaN where it is missing.
 std::vector<double> quantities_in(Column& column, const Places& places,
@@ -89,7 +77,7 @@ std::string list_fields(const Table& fields) {
 
 void read_starts(PlaceTable& table, std::span<text::Decimals> decimals) {
   for (Column& column : table.fields.columns) {
-    const std::optional<double> unit = start_unit(column.name);
+    const std::optional<double> unit = text::start_unit(column.name);
     if (!unit) continue;
     for (std::size_t row = 0; row < table.places.size(); ++row) {
       Place& place = table.places[row];

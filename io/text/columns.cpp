@@ -137,6 +137,15 @@ std::optional<double> unit_after(std::string_view heading, std::string_view stem
   return dimension == Dimension::speed && lower_case(rest) == "ms" ? 1 : unit_size(rest, dimension);
 }
 
+std::optional<double> start_unit(std::string_view heading) {
+  if (lower_case(heading) == "start") return 1;
+  const Fields known{"starts",       "startsec", "startseconds", "startmin",
+                     "startminutes", "starth",   "starthours"};
+  if (std::ranges::count(known, squeezed(heading)) == 0) return std::nullopt;
+  if (lower_case(heading) == "starts") return std::nullopt;
+  return unit_size(squeezed(heading).substr(std::size("start") - 1), Dimension::time);
+}
+
 bool is_discharge(std::string_view heading) {
   const std::string word = squeezed(heading);
   const std::size_t end = std::min(heading.find_first_of(" _(["), heading.size());

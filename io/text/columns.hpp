@@ -26,6 +26,10 @@ std::optional<double> unit_in(std::string_view heading, Dimension dimension);
 std::optional<double> unit_after(std::string_view heading, std::string_view stem,
                                  Dimension dimension);
 
+/// The seconds in a number of a column "start", or "start (min)"; nothing for another column. A
+/// "start_hour" or a "start_day" is sooner a date's than a time since the beginning.
+std::optional<double> start_unit(std::string_view heading);
+
 /// Whether it is "discharge" or "Q", with or without a unit. Throws `InputError` for one such as
 /// "discharge_gpm", whose unit is not known.
 bool is_discharge(std::string_view heading);

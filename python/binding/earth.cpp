@@ -3,6 +3,7 @@
 
 #include <nanobind/stl/function.h>
 
+#include "mulbul/outlines.hpp"
 #include "mulbul/resample.hpp"
 #include "python/binding/binding.hpp"
 
@@ -47,6 +48,41 @@ auto resample_onto(const Read& read, const PlainFrame& source, const PlainFrame&
   return std::pair(give(std::move(found.values)), give(found.outside));
 }
 
+/// As Shapely's ragged arrays: the corners on the map, and where each ring, each area and each id's
+/// areas start. Then those ids.
+auto outlines_on(const Array<std::int32_t>& ids, const PlainFrame& plain) {
+  const Frame frame = frame_of(plain);
+  const GridView<const std::int32_t> cells = view_of<std::int32_t>(ids);
+  std::vector<Point> corners;
+  std::vector<std::size_t> rings{0};
+  std::vector<std::size_t> areas{0};
+  std::vector<std::size_t> owners{0};
+  std::vector<std::int32_t> found;
+  const auto take = [&](std::int32_t id, const Geometry& outline) {
+    for (const Shape& area : outline) {
+      for (const std::vector<Point>& ring : area.rings) {
+        for (const Point corner : ring) corners.push_back(frame.to_map(corner));
+        rings.push_back(corners.size());
+      }
+      areas.push_back(rings.size() - 1);
+    }
+    owners.push_back(areas.size() - 1);
+    found.push_back(id);
+  };
+  Grid<double> points = without_gil([&] {
+    trace_outlines(
+        cells.rows(), cells.columns(), [&](Cell cell) { return cells[cell]; }, take);
+    Grid<double> all(corners.size(), 2);
+    for (std::size_t row = 0; row < corners.size(); ++row) {
+      all[Cell{row, 0}] = corners[row].x;
+      all[Cell{row, 1}] = corners[row].y;
+    }
+    return all;
+  });
+  return std::tuple(give(std::move(points)), std::move(rings), std::move(areas), std::move(owners),
+                    std::move(found));
+}
+
 }  // namespace
 
 Conversion conversion_of(const Convert& convert) {
@@ -74,6 +110,7 @@ void bind_earth(nb::module_& module) {
              [](const PlainFrame& frame) { return looks_like_degrees(frame_of(frame)); });
   module.def("resample", resample_onto, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
              nb::arg().none(), nb::arg());
+  module.def("trace_outlines", outlines_on);
   module.def("is_same_grid", [](const PlainFrame& one, const PlainFrame& other) {
     return is_same_grid(frame_of(one), frame_of(other));
   });

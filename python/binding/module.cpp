@@ -85,6 +85,10 @@ void bind_units(nb::module_& module) {
     const std::optional<double> unit = text::unit_after(heading, stem, dimension);
     return unit > 0 ? unit : text::unit_in(heading, dimension);
   });
+  module.def("start_unit", text::start_unit);
+  module.def("arrival_unit", [](std::string_view heading) {
+    return text::unit_after(heading, "arrival", text::Dimension::time);
+  });
   module.def("metres_in",
              [](std::string_view unit) { return text::unit_size(unit, text::Dimension::length); });
   module.def("seconds_in",

@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _core
-from ._checks import note, quantity
+from ._checks import note
 from ._places import Located
-from ._raster import Raster, is_a
-from ._shapes import is_on_map
-from ._spread import seconds_in_column
+from ._raster import is_a
 from ._storm import Series
 from ._types import Array, Columns
 
@@ -167,49 +165,3 @@ def crowd_options(
         bool(queues),
         int(add_exits),
     )
-
-
-def is_areas(hazard: Any) -> bool:
-    return is_on_map(hazard) or (isinstance(hazard, list) and any(map(is_on_map, hazard)))
-
-
-def set_arrivals(areas: Located, at: float | None) -> None:
-    """From `at`, or from their own field `arrival`."""
-    if at is not None:
-        areas.places.set_starts(np.full(len(areas), quantity(at, "hazard_at", "seconds")))
-        return
-    fields = {"arrival": 1} | areas.units_of_time("arrival")
-    read = {key: areas.numbers(key, partial(seconds_in_column, unit=fields[key])) for key in fields}
-    given = {key: times for key, times in read.items() if times is not None}
-    if len(given) != 1:
-        raise ValueError("hazard's areas need one field such as arrival_s, or hazard_at for all")
-    if "arrival" in given:
-        note("hazard's field arrival names no unit, so plain numbers are taken as seconds")
-    areas.places.set_starts(*given.values())
-
-
-def hazard_unit(hazard: Raster) -> float:
-    """The seconds in one of its values."""
-    if hazard.dtype == np.bool_:
-        raise TypeError(
-            "hazard must hold arrival times, and not booleans; "
-            "for one that is there from the start, pass numpy.where(hazard, 0, numpy.inf)"
-        )
-    unit = _core.seconds_in(hazard.unit if hazard.has_unit else "s")
-    if unit is None:
-        raise ValueError(
-            f"hazard is in {hazard.unit!r}, but it must hold arrival times, as Flood.arrival does; "
-            "if it does, say their unit with hazard.assign_attrs(units='s')"
-        )
-    if hazard.labelled is not None and not hazard.has_unit:
-        note("hazard declares no unit, so seconds are assumed; see hazard.assign_attrs(units=...)")
-    if hazard.has_gaps:
-        note(
-            "hazard is taken never to reach cells that its file masks or leaves bare, unless their "
-            "values have been changed; to mark one as reached from the start, give it 1e-6"
-        )
-    return unit
-
-
-def tags_of(hazard: Raster | None) -> dict[str, str]:
-    return {} if hazard is None else {str(key): str(value) for key, value in hazard.attrs.items()}

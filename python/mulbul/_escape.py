@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from . import _core, _roads
 from ._checks import choice, quantities, quantity
-from ._crowd import Crowd, crowd_options, hazard_unit, is_areas, set_arrivals, tags_of
+from ._crowd import Crowd, crowd_options
 from ._evacuation import Escape, Results
 from ._ground import Ground
+from ._hazard import Hazard, seconds_per_value
 from ._places import Located
 from ._raster import Raster
 from ._shapes import is_on_map
@@ -112,15 +113,10 @@ def escape(
         raise ValueError("hazard and fire are both given; give one")
     if (fire is None) != (fire_speed is None):
         raise ValueError("fire and fire_speed go together; give both")
-    if never is not None and hazard is None:
-        raise ValueError("never describes hazard, which is not given")
-    if never is None and dem is None and np.isscalar(speed):
-        never = nodata  # the hazard is then the first grid
     delay = quantity(delay, "delay", "seconds")
-    if hazard_at is not None and not is_areas(hazard):
-        raise ValueError("hazard_at is for a hazard that is areas")
-    is_grid = hazard is not None and not is_areas(hazard)
-    given = Raster(hazard, "hazard", never, option="never") if is_grid else None
+    is_first_grid = dem is None and np.isscalar(speed)
+    danger = Hazard(hazard, hazard_at, never, nodata if is_first_grid else None)
+    given = danger.grid
     ground = Ground(
         speed,
         hazard=given,
@@ -139,9 +135,7 @@ def escape(
         width=width,
     )
     arrival, outside = (None, None) if given is None else _read_hazard(given, ground)
-    areas = Located(None if is_grid else hazard, "hazard", ground.grid)
-    if areas.is_given:
-        set_arrivals(areas, hazard_at)
+    areas = danger.areas_on(ground.grid)
     fires = Located(fire, "fire", ground.grid)
     if fire is not None:
         fire_speed = quantity(fire_speed, "fire_speed", "metres a second", positive=True)
@@ -181,9 +175,9 @@ def escape(
             "unreached" in words,
             None if refuge is None else quantity(refuge, "refuge", "square metres"),
             arrival,
-            tags_of(given),
+            danger.tags(),
             outside,
-            areas.places,
+            areas,
             fires.places,
             fire_speed,
             delay,
@@ -216,8 +210,7 @@ def escape(
 
 def _read_hazard(hazard: Raster, ground: Ground) -> tuple[Array, Array | None]:
     """Its seconds, and any cells of the roads' grid that it does not cover."""
-    unit = hazard_unit(hazard)
-    ground.wording.scales["hazard"] = (hazard.scale * unit, hazard.offset * unit)
+    unit = seconds_per_value(hazard, ground.wording)
     if not ground.is_roads:
         return hazard.reals(float, unit), None
     return _roads.onto(ground.grid, hazard, lambda part: part.reals(float, unit), earliest=True)

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from . import _core, _crs, _georeference, _roads
 from ._checks import Finding, choice, note, quantity, thread_count
-from ._crowd import Crowd, CrowdResults, crowd_options, hazard_unit, is_areas, set_arrivals, tags_of
+from ._crowd import Crowd, CrowdResults, crowd_options
 from ._evacuation import by_outcome
 from ._findings import Wording
+from ._hazard import Hazard, seconds_per_value
 from ._places import Located
 from ._raster import Raster
 from ._shapes import crs_in, geometries_of, is_layer, layer_of, need
@@ -142,23 +143,15 @@ def escape_network(
         candidates=candidates,
     )
     ranks_bridges = isinstance(rank, str) and bool(choice(rank, "rank", "bridges"))
-    areas = Located(hazard if is_areas(hazard) else None, "hazard", frame)
-    if areas.is_given:
-        set_arrivals(areas, hazard_at)
-    elif hazard_at is not None:
-        raise ValueError("hazard_at is for a hazard that is areas")
-    given = (
-        None
-        if hazard is None or areas.is_given
-        else Raster(hazard, "hazard", never, option="never")
-    )
+    danger = Hazard(hazard, hazard_at, never)
+    areas = danger.areas_on(frame)
     with wording:
         study = network.evacuate(
             ways_out.places,
             bool(words),
-            *_read_hazard(given, frame, wording),
-            tags_of(given),
-            areas.places,
+            *_read_hazard(danger.grid, frame, wording),
+            danger.tags(),
+            areas,
             quantity(delay, "delay", "seconds"),
             homes.places,
             crowd,
@@ -203,8 +196,7 @@ def _read_hazard(
 ) -> tuple[Array | None, Frame | None, _crs.Convert | None]:
     if hazard is None:
         return None, None, None
-    unit, frame = hazard_unit(hazard), hazard.frame_for("a hazard on a network")
-    wording.scales["hazard"] = (hazard.scale * unit, hazard.offset * unit)
+    unit, frame = seconds_per_value(hazard, wording), hazard.frame_for("a hazard on a network")
     if _crs.is_on_earth(frame.crs) != _crs.is_on_earth(roads.crs):
         note("only one of hazard and roads has a CRS, so they are taken to share it")
     return hazard.reals(float, unit), frame, _crs.conversion(roads.crs, frame.crs)

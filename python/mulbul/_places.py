@@ -1,6 +1,5 @@
 """The forms that places are given in, as the library's."""
 
-import re
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -185,11 +184,9 @@ class Located:
     def headings(self) -> list[str]:
         return [str(key) for _, layer in self._layers for key in layer]
 
-    def units_of_time(self, field: str) -> dict[str, float]:
-        """The columns that name a field and its unit, as "start (min)" does, with its seconds."""
-        pattern = re.compile(rf"{field}[ _(\[]+(s|sec|seconds|min|minutes|h|hours)[)\]]?", re.I)
-        headings = map(pattern.fullmatch, self.headings())
-        return {own[0]: unit for own in headings if own and (unit := _core.seconds_in(own[1]))}
+    def units_of_time(self, unit_of: Callable[[str], float | None]) -> dict[str, float]:
+        """The columns whose headings `unit_of` knows, as "start (min)", with their seconds."""
+        return {own: unit for own in self.headings() if (unit := unit_of(own))}
 
     def _add_on_map(self, given: Any, *, as_lines: bool = False) -> None:
         on = self._on

@@ -161,7 +161,7 @@ def set_starts(sources: Located, start: ArrayLike = 0.0) -> None:
     """From `start`, or from their own field of that name."""
     times = _starts(start, len(sources)) if len(sources) > 0 else np.empty(0)
     is_given = times.any()
-    for field, unit in ({"start": 1} | sources.units_of_time("start")).items():
+    for field, unit in sources.units_of_time(_core.start_unit).items():
         if (own := sources.numbers(field, partial(seconds_in_column, unit=unit))) is None:
             continue
         if is_given:

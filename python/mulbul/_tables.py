@@ -107,9 +107,10 @@ class Tables:
     def outlines(self, table: NDArray[np.void], ids: Array, use: str = "pond_outlines") -> Any:
         """The table with the area that each of its `id`s has in a grid of them."""
         frame, shapely = self.grid.frame_for(use), need("shapely")
-        transform = need("rasterio").Affine.from_gdal(*frame.transform)
-        parts: dict[int, list[Any]] = {}
-        for shape, number in need("rasterio.features").shapes(ids, ids > 0, transform=transform):
-            parts.setdefault(int(number), []).append(shapely.geometry.shape(shape))
-        areas = [shapely.MultiPolygon(parts[number]) for number in table["id"]]
+        corners, rings, parts, owners, found = _core.trace_outlines(ids, frame)
+        starts = tuple(np.array(each, np.int64) for each in (rings, parts, owners))
+        kind = shapely.GeometryType.MULTIPOLYGON
+        shapes = shapely.from_ragged_array(kind, corners, starts) if found else []
+        by_id = dict(zip(found, shapes, strict=True))
+        areas = [by_id[number] for number in table["id"]]
         return need("geopandas").GeoDataFrame(table.copy(), geometry=areas, crs=frame.crs or None)

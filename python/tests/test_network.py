@@ -6,7 +6,9 @@ import geopandas as gpd
 import mulbul
 import numpy as np
 import pytest
+import rioxarray  # noqa: F401
 import shapely
+import xarray as xr
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import Delaunay
@@ -57,6 +59,38 @@ def test_tables_keep_the_callers_rows_and_survive_pickling():
         found.queues  # noqa: B018
     with pytest.raises(TypeError, match="map coordinates"):
         mulbul.escape_network(roads, (0, 1))
+
+
+def street():
+    lines = shapely.linestrings([[(3e5, 4e6), (3e5 + 100, 4e6)]])
+    return gpd.GeoDataFrame(geometry=lines, crs=32652), mulbul.xy(3e5 + 100, 4e6)
+
+
+@pytest.mark.parametrize("heading", ["arrival_hr", "Arrival (hours)", "arrival-h"])
+def test_the_heading_of_an_arrival_is_read_as_the_command_reads_it(heading):
+    roads, gate = street()
+    wave = gpd.GeoDataFrame({heading: [0.01]}, geometry=roads.buffer(5).values)
+    found = mulbul.escape_network(roads, gate, hazard=wave)
+    assert found.lengths["escapes"] == pytest.approx(36 * 1.22)
+
+
+def test_never_needs_a_grid_of_arrivals():
+    roads, gate = street()
+    with pytest.raises(ValueError, match="never describes hazard"):
+        mulbul.escape_network(roads, gate, never=0)
+    with pytest.raises(ValueError, match="never is for a grid"):
+        mulbul.escape_network(roads, gate, hazard=roads.buffer(5), hazard_at=9, never=0)
+
+
+@pytest.mark.filterwarnings("error::mulbul.Note")
+def test_only_the_hazard_around_the_roads_is_checked():
+    roads, gate = street()
+    steps = np.arange(-4950, 5000, 100)
+    times = xr.DataArray(np.zeros((100, 100)), {"y": 4e6 - steps, "x": 3e5 + steps}, ("y", "x"))
+    times[40:60, 40:60], times[0, 0] = 36, -1
+    hazard = times.assign_attrs(units="s").rio.write_crs(32652)
+    found = mulbul.escape_network(roads, gate, hazard=hazard)
+    assert found.lengths["escapes"] == pytest.approx(36 * 1.22)
 
 
 @pytest.mark.filterwarnings("ignore::mulbul.Note")

@@ -39,16 +39,21 @@ Grid<double> arrival_over(const Places& areas, std::size_t rows, std::size_t col
   return arrival;
 }
 
-void detail::check_arrivals(GridView<const double> hazard, Findings& findings) {
+void detail::check_arrivals(GridView<const double> hazard, const Window& window,
+                            Findings& findings) {
   std::size_t early = 0;
-  for (const double time : hazard) early += time <= 0 ? 1 : 0;
-  if (early == 0) return;
-  const double* const negative = std::ranges::find_if(hazard, [](double time) { return time < 0; });
-  if (negative != hazard.end()) {
-    const Cell cell = hazard.cell_at(static_cast<std::size_t>(negative - hazard.begin()));
+  for (std::size_t row = window.first.row; row < window.first.row + window.rows; ++row) {
+    const auto times = hazard.row(row).subspan(window.first.column, window.columns);
+    const std::size_t before = early;
+    for (const double time : times) early += time <= 0 ? 1 : 0;
+    if (early == before) continue;
+    const auto negative = std::ranges::find_if(times, [](double time) { return time < 0; });
+    if (negative == times.end()) continue;
+    const Cell cell{row, window.first.column + static_cast<std::size_t>(negative - times.begin())};
     throw Refusal({Kind::negative_arrival, "hazard", 1, {}, {cell}, *negative});
   }
-  if (2 * early > hazard.size()) findings.push_back({Kind::hazard_mostly_zero, "hazard", early});
+  if (2 * early > window.rows * window.columns)
+    findings.push_back({Kind::hazard_mostly_zero, "hazard", early});
 }
 
 Grid<double> detail::burn(const Site& site, Places fire, double speed, Findings& findings,

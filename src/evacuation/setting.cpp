@@ -22,7 +22,8 @@ void set_hazard(const Site& site, EvacuationOptions& options, Evacuation& study)
     throw InputError("the hazard is given both as a grid and as areas; give one");
   if (!options.fire_speed && !options.fire.empty()) throw InputError("a fire needs its speed");
   check_coverage(site.ground(), options.outside_hazard, study.findings);
-  check_arrivals(options.hazard, study.findings);
+  check_arrivals(options.hazard, {{}, options.hazard.rows(), options.hazard.columns()},
+                 study.findings);
   std::ranges::move(check_hazard_tags(options.hazard_tags), std::back_inserter(study.findings));
   if (!options.fire_speed && !has_areas) return;
   if (has_areas) check_on_map(options.hazard_areas, "hazard", study.findings);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mulbul/resample.hpp"
 #include "src/evacuation/hazard.hpp"
 #include "src/network/placing.hpp"
 #include "src/places/describe.hpp"
@@ -155,7 +156,13 @@ std::vector<Reached> hazard_along(const Lines& lines, const NetworkEvacuationOpt
   if (!frame.transform || frame.rows != options.hazard.rows() ||
       frame.columns != options.hazard.columns())
     throw InputError("on a network, the hazard needs a georeference for its cells");
-  check_arrivals(options.hazard, findings);
+  // A caller may give only the part around the roads, and must be told the same.
+  const std::vector<Window> windows = windows_under(frame, lines.frame(), options.to_hazard);
+  if (!windows.empty()) {
+    check_arrivals(options.hazard,
+                   windows.size() == 1 ? windows[0] : Window{{}, frame.rows, frame.columns},
+                   findings);
+  }
   std::ranges::move(check_hazard_tags(options.hazard_tags), std::back_inserter(findings));
   Crosser crosser(lines, options);
   for (Index line = 0; line < lines.size(); ++line) crosser.follow(line);
