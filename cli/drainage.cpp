@@ -34,24 +34,22 @@ struct DrainageArguments {
   bool multiple = false;
   std::string weights;
   std::optional<double> memory;
-  bool no_report = false;
-  std::string basemap;
+  ReportArguments report;
   MapOptions map;
 };
 
 std::vector<FolderFile> files_of(const DrainageArguments& arguments) {
   const bool has_points = !arguments.streams.pour_points.empty();
-  std::vector<FolderFile> files{
-      {"directions.tif"},
-      {"accumulation.tif"},
-      {"order.tif"},
-      {"hand.tif", !arguments.directions, "needs heights"},
-      {"wetness.tif", !arguments.directions, "needs heights"},
-      {"watersheds.tif", has_points, "needs --pour-points"},
-      {"watersheds.csv", has_points, "needs --pour-points"},
-      {"drainage.gpkg"},
-      {"drainage.png"},
-      {"report.html", !arguments.no_report, "is ruled out by --no-report"}};
+  std::vector<FolderFile> files{{"directions.tif"},
+                                {"accumulation.tif"},
+                                {"order.tif"},
+                                {"hand.tif", !arguments.directions, "needs heights"},
+                                {"wetness.tif", !arguments.directions, "needs heights"},
+                                {"watersheds.tif", has_points, "needs --pour-points"},
+                                {"watersheds.csv", has_points, "needs --pour-points"},
+                                {"drainage.gpkg"},
+                                {"drainage.png"},
+                                arguments.report.file()};
   for (std::size_t i = 2; i < files.size() && arguments.memory; ++i)
     files[i] = {files[i].name, false, "is ruled out by --memory"};
   return files;
@@ -82,7 +80,7 @@ void check(const DrainageArguments& a) {
               {a.multiple, "--flow multiple"},
               {holds, "--holes hold"},
               {!a.weights.empty(), "--weights"},
-              {!a.basemap.empty(), "--basemap"},
+              {!a.report.basemap.empty(), "--basemap"},
               {a.streams.threshold.has_value(), "--streams"},
               {!a.streams.pour_points.empty(), "--pour-points"}});
   }
@@ -157,7 +155,7 @@ Drained drain(const DrainageArguments& arguments, Job& job) {
   if (arguments.directions) {
     gis::RasterFile file = open_directions(arguments.terrain.dem, *arguments.directions, job);
     require_memory(arguments, file, job);
-    job.read_basemap(arguments.basemap, file.frame());
+    job.read_basemap(arguments.report.basemap, file.frame());
     const gis::Raster codes = file.read();
     return {file.frame(),
             Drainage(
@@ -166,7 +164,7 @@ Drained drain(const DrainageArguments& arguments, Job& job) {
   }
   TerrainFile file(arguments.terrain, job);
   require_memory(arguments, file.file(), job);
-  job.read_basemap(arguments.basemap, file.file().frame());
+  job.read_basemap(arguments.report.basemap, file.file().frame());
   Dem dem = file.read(0);
   const Conditioning conditioning =
       arguments.conditioning.read(file.file().frame(), dem.terrain, job);
@@ -282,8 +280,7 @@ void add_drainage(CLI::App& app, const std::string& command_line) {
              [&a](std::size_t choice) { a.directions = static_cast<Scheme>(choice); });
   add_quantity(command, "--memory", text::Dimension::memory, a.memory,
                "Only directions and accumulation, block by block, in this much");
-  command.add_flag("--no-report", a.no_report, "Do not write report.html");
-  add_basemap(command, a.basemap);
+  a.report.add_to(command);
   a.map.command_line = command_line;
   a.conditioning.add_to(command);
   a.map.add_to(command);

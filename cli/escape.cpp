@@ -85,7 +85,7 @@ std::vector<FolderFile> EscapeArguments::files(bool has_people) const {
       {"roads.gpkg", is_network, "needs --network"},
       {"routes.gpkg", has_people && !no_routes,
        has_people ? "is ruled out by --no-routes" : "needs --people"},
-      {"report.html", !no_report, "is ruled out by --no-report"}};
+      report.file()};
   std::ranges::copy(crowd.files(has_people), std::back_inserter(all));
   return all;
 }
@@ -99,8 +99,7 @@ void add_escape(CLI::App& app, const std::string& command_line) {
   describe_files(command, a.files(true));
   a.crowd.add_to(command);
   command.add_flag("--no-routes", a.no_routes, "No routes.gpkg, and no routes on the maps");
-  command.add_flag("--no-report", a.no_report, "Do not write report.html");
-  add_basemap(command, a.basemap);
+  a.report.add_to(command);
   a.map.command_line = command_line;
   add_value(command, "--speeds", "SPEED,...", "Also map the slowest of these that gets out",
             [&a](const std::string& list) { a.speeds = parse_speeds(list); });

@@ -38,8 +38,7 @@ struct FloodArguments {
   std::optional<double> least_volume;
   std::optional<double> least_flow;
   Flow flow = Flow::steepest;
-  bool no_report = false;
-  std::string basemap;
+  ReportArguments report;
   MapOptions map;
 };
 
@@ -59,7 +58,7 @@ Studied study_of(const FloodArguments& arguments, const std::optional<Storm>& st
         "{}: it has {} × {} cells, and flood takes under 2^31; use a smaller area or larger cells",
         file.file().name(), frame.columns, frame.rows));
   }
-  job.read_basemap(arguments.basemap, frame);
+  job.read_basemap(arguments.report.basemap, frame);
   const auto height_bytes = static_cast<double>(std::max<std::size_t>(file.file().cell_bytes(), 4));
   Dem dem = file.read(kCellBytes + (arguments.town.sea.empty() ? 2 : 3) * height_bytes);
   FloodStudyOptions options{.rains = arguments.rain.rains,
@@ -152,7 +151,7 @@ std::vector<FolderFile> files_of(const FloodArguments& arguments) {
           {"ponds.csv"},
           {"ponds.gpkg"},
           {"buildings.csv", !arguments.town.buildings.empty(), "needs --buildings"},
-          {"report.html", !arguments.no_report, "is ruled out by --no-report"}};
+          arguments.report.file()};
 }
 
 /// The outputs come in the order that holds the least at once: a flow map takes the most, and
@@ -234,8 +233,7 @@ void add_flood(CLI::App& app, const std::string& command_line) {
                "The same for smaller ponds");
   add_quantity(command, "--min-flow", Dimension::volume, a.least_flow,
                "The least that a drawn flow path carries (default: the rain on 2,000 m2)");
-  command.add_flag("--no-report", a.no_report, "Do not write report.html");
-  add_basemap(command, a.basemap);
+  a.report.add_to(command);
   a.map.command_line = command_line;
   a.rain.add_to(command);
   a.town.add_to(command);

@@ -39,8 +39,7 @@ struct InundateArguments {
   std::vector<std::string> buildings;
   std::string label;
   std::vector<std::string> gauges;
-  bool no_report = false;
-  std::string basemap;
+  ReportArguments report;
   MapOptions map;
 };
 
@@ -56,7 +55,7 @@ Simulation set_up(const InundateArguments& arguments, TerrainFile& file, Job& jo
   constexpr double kCellBytes = 42;
   constexpr double kRasterBytes = 8;
   const Frame& frame = file.file().frame();
-  job.read_basemap(arguments.basemap, frame);
+  job.read_basemap(arguments.report.basemap, frame);
   Dem dem = file.read(kCellBytes + static_cast<double>(file.file().cell_bytes()) +
                       kRasterBytes * arguments.water.count_rasters());
   gis::PlaceTable buildings = job.read_places(arguments.buildings, frame,
@@ -176,7 +175,7 @@ std::vector<FolderFile> files_of(const InundateArguments& arguments) {
           {"gauges.csv", !arguments.gauges.empty(), "needs --gauges"},
           {"balance.csv"},
           {"buildings.csv", !arguments.buildings.empty(), "needs --buildings"},
-          {"report.html", !arguments.no_report, "is ruled out by --no-report"}};
+          arguments.report.file()};
 }
 
 void inundate(const InundateArguments& arguments, Job& job) {
@@ -234,8 +233,7 @@ void add_inundate(CLI::App& app, const std::string& command_line) {
   add_quantity(command, "--deeper-than", Dimension::length, a.deeper_than,
                "The depth that arrival is for (default: 10cm)");
   add_places(command, "--gauges", a.gauges, "Where to record the level, the depth and the speed");
-  command.add_flag("--no-report", a.no_report, "Do not write report.html");
-  add_basemap(command, a.basemap);
+  a.report.add_to(command);
   a.map.command_line = command_line;
   a.water.add_to(command);
   CLI::Option* const built = add_places(command, "--buildings", a.buildings,

@@ -35,8 +35,7 @@ struct WildfireArguments {
   WeatherArguments weather;
   std::vector<std::string> protect;
   std::optional<double> trigger;
-  bool no_report = false;
-  std::string basemap;
+  ReportArguments report;
   MapOptions map;
 };
 
@@ -54,7 +53,7 @@ std::vector<FolderFile> files_of(const WildfireArguments& arguments,
           {"lead_time.tif", !arguments.protect.empty(), "needs --protect"},
           {"probability.tif", has_scenarios && burns, "needs --scenarios, and ignitions"},
           {"fire.gpkg", burns || arguments.trigger, "needs --from or --trigger"},
-          {"report.html", !arguments.no_report, "is ruled out by --no-report"}};
+          arguments.report.file()};
 }
 
 void choose_files(const WildfireArguments& arguments, WildfireOptions& options, Job& job) {
@@ -168,7 +167,7 @@ void burn(const WildfireArguments& arguments, Job& job) {
       .execution = job.execution("burning", "use fewer --threads, or a smaller area")};
   read_weather(arguments.weather, frame, options, job);
   choose_files(arguments, options, job);
-  job.read_basemap(arguments.basemap, frame);
+  job.read_basemap(arguments.report.basemap, frame);
   const auto [landscape, heights] = read_landscape(arguments.landscape, fuel, job);
   job.outputs().check_folder();
 
@@ -216,8 +215,7 @@ void add_wildfire(CLI::App& app, const std::string& command_line) {
   add_quantity(command, "--trigger", Dimension::time, a.trigger,
                "The time needed to clear them: outline where a fire is that near")
       ->needs(protect);
-  command.add_flag("--no-report", a.no_report, "Do not write report.html");
-  add_basemap(command, a.basemap);
+  a.report.add_to(command);
   a.map.command_line = command_line;
   a.weather.add_to(command);
   a.landscape.add_to(command);

@@ -8,9 +8,7 @@
 #include <numeric>
 
 #include "cli/description.hpp"
-#include "io/gis/layer_name.hpp"
 #include "io/gis/place_fields.hpp"
-#include "io/gis/tables.hpp"
 #include "io/text/series.hpp"
 #include "mulbul/wording.hpp"
 
@@ -43,16 +41,9 @@ bool has_unplaced(const Outcomes& outcomes) {
 /// With `x` and `y` after its `point`.
 Table with_coordinates(Table table, const Frame& frame) {
   if (table.columns.empty() || table.find("x") != nullptr) return table;
-  std::vector<double> xs;
-  std::vector<double> ys;
-  // Where coordinates count cells, a whole number means the cell.
-  const double shift = frame.transform ? 0 : 0.5;
-  for (const Cell cell : table.values<Cell>("point")) {
-    xs.push_back(cell == kNoCell ? NAN : frame.centre(cell).x - shift);
-    ys.push_back(cell == kNoCell ? NAN : frame.centre(cell).y - shift);
-  }
-  table.columns.insert(std::ranges::find(table.columns, "point", &Column::name),
-                       {{"x", "", std::move(xs)}, {"y", "", std::move(ys)}});
+  const std::array place = coordinates_of("", table.values<Cell>("point"), frame);
+  table.columns.insert(std::ranges::find(table.columns, "point", &Column::name), place.begin(),
+                       place.end());
   return table;
 }
 
@@ -165,12 +156,8 @@ CrowdOptions read_crowd(const CrowdArguments& arguments, const gis::PlaceTable& 
                        .queues = arguments.queues,
                        .add_exits = arguments.add_exits};
   if (arguments.delays.empty()) return options;
-  const std::string name = gis::input_name(arguments.delays);
-  job.outputs().protect({gis::split_layer(name).file});
-  job.name_input("delays", {name});
-  options.departures = text::read_shares(
-      [&](const text::IsHeader& is_header) { return gis::read_table(name, is_header); }, name,
-      job.notes());
+  const TableFile table = job.open_table(arguments.delays, "delays");
+  options.departures = text::read_shares(table, table.name, job.notes());
   return options;
 }
 

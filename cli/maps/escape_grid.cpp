@@ -90,7 +90,7 @@ void escape_on_grid(const EscapeArguments& arguments, Job& job) {
   const Frame& frame = map.frame();
   job.use_folder(arguments.folder,
                  arguments.files(!crowd.people.empty() || !map.plan_person().places.empty()));
-  job.read_basemap(arguments.basemap, frame);
+  job.read_basemap(arguments.report.basemap, frame);
   const bool shows_routes =
       !arguments.no_routes &&
       (job.wants("routes.gpkg") || job.wants("outcome.png") || job.wants("report.html"));

@@ -140,7 +140,7 @@ void escape_on_network(const EscapeArguments& arguments, Job& job) {
   job.use_folder(arguments.folder, arguments.files(!crowd.people.empty()));
   const gis::NetworkFile file = read_network(arguments, job);
   const Frame& frame = file.network.frame();
-  job.read_basemap(arguments.basemap, frame);
+  job.read_basemap(arguments.report.basemap, frame);
   const bool draws = job.wants("outcome.png") || job.wants("report.html");
 
   gis::PlaceTable people = read_people(crowd, frame, true, job);

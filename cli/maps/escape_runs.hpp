@@ -14,8 +14,7 @@ struct EscapeArguments {
   FolderArguments folder;
   std::vector<double> speeds;
   bool no_routes = false;
-  bool no_report = false;
-  std::string basemap;
+  ReportArguments report;
   MapOptions map;
 
   bool is_network = false;

@@ -5,7 +5,6 @@
 #include <CLI/App.hpp>
 #include <cmath>
 
-#include "io/gis/layer_name.hpp"
 #include "io/gis/tables.hpp"
 #include "io/text/fire_weather.hpp"
 #include "io/text/series.hpp"
@@ -14,44 +13,35 @@
 namespace mulbul::cli {
 namespace {
 
-std::string input_file(const std::string& given, const std::string& input, Job& job) {
-  std::string name = gis::input_name(given);
-  job.outputs().protect({name});
-  job.name_input(input, {name});
-  return name;
-}
-
 std::vector<Wind> read_winds(const WeatherArguments& arguments, Job& job) {
-  const std::string name = input_file(arguments.weather, "weather", job);
-  if (!text::is_wxs(name)) {
-    return text::read_winds(
-        [&](const text::IsHeader& is_header) { return gis::read_table(name, is_header); }, name,
-        job.notes());
+  const TableFile table = job.open_table(arguments.weather, "weather");
+  if (!text::is_wxs(table.name)) {
+    return text::read_winds(table, table.name, job.notes());
   }
-  text::TextInput input(name);
+  text::TextInput input(table.name);
   return text::read_wxs(input, arguments.height ? "" : "--wind-height 10m", job.notes());
 }
 
 Moistures read_moisture(const std::string& given, Job& job) {
   if (given.find_first_not_of("0123456789.,;/%+- ") == std::string::npos)
     return {{0, text::parse_moisture(given, "--moisture")}};
-  text::TextInput input(input_file(given, "moisture", job));
+  text::TextInput input(job.open_table(given, "moisture").name);
   return text::read_fms(input);
 }
 
 std::vector<Scenario> read_scenarios(const std::string& given, const Frame& frame, Job& job) {
-  const std::string name = input_file(given, "scenarios", job);
-  text::Csv table = gis::read_table(name, [](const text::Fields& line) {
+  const TableFile file = job.open_table(given, "scenarios");
+  text::Csv table = file([](const text::Fields& line) {
     return text::names_scenarios(line) || gis::names_places(line);
   });
   const bool has_places = gis::names_places(table.header);
   std::vector<Scenario> scenarios =
-      text::scenarios_in(std::move(table), has_places, name, job.notes());
+      text::scenarios_in(std::move(table), has_places, file.name, job.notes());
   if (!has_places) return scenarios;
   Places places =
       job.read_places({given}, frame, {.option = "--scenarios", .with_starts = true}).places;
   if (places.size() != scenarios.size())
-    throw InputError(name + ": some of its rows are no scenarios; delete them");
+    throw InputError(file.name + ": some of its rows are no scenarios; delete them");
   for (std::size_t i = 0; i < places.size(); ++i) {
     places[i].source = SIZE_MAX;  // not that of any --from
     if (!std::isnan(places[i].anchor.x)) scenarios[i].ignitions = {std::move(places[i])};

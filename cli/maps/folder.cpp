@@ -55,4 +55,10 @@ std::vector<std::string> FolderArguments::choose(const std::vector<FolderFile>& 
   return chosen;
 }
 
+void ReportArguments::add_to(CLI::App& command) {
+  command.add_flag("--no-report", is_left_out, "Do not write report.html");
+  add_path(command, "--basemap", "RASTER", basemap,
+           "An orthophoto or a map to lie under the report's");
+}
+
 }  // namespace mulbul::cli

@@ -31,4 +31,15 @@ struct FolderArguments {
   [[nodiscard]] std::vector<std::string> choose(const std::vector<FolderFile>& files) const;
 };
 
+struct ReportArguments {
+  bool is_left_out = false;
+  std::string basemap;
+
+  /// Adds --no-report and --basemap.
+  void add_to(CLI::App& command);
+  [[nodiscard]] FolderFile file() const {
+    return {"report.html", !is_left_out, "is ruled out by --no-report"};
+  }
+};
+
 }  // namespace mulbul::cli

@@ -8,8 +8,6 @@
 #include <cmath>
 
 #include "cli/description.hpp"
-#include "io/gis/layer_name.hpp"
-#include "io/gis/tables.hpp"
 #include "io/text/series.hpp"
 #include "mulbul/error.hpp"
 #include "mulbul/wording.hpp"
@@ -27,11 +25,8 @@ Series series_from(const std::string& given, Dimension dimension, std::string_vi
             {dimension == Dimension::length ? parse_height(given, option)
                                             : text::parse_quantity(given, dimension, option)}};
   }
-  const std::string name = gis::input_name(given);
-  job.outputs().protect({name});
-  return text::read_series(
-      [&](const text::IsHeader& is_header) { return gis::read_table(name, is_header); }, name,
-      dimension, job.notes());
+  const TableFile table = job.open_table(given);
+  return text::read_series(table, table.name, dimension, job.notes());
 }
 
 void read_inflows(const WaterArguments& arguments, const Frame& frame, InundationOptions& options,

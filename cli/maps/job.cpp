@@ -12,6 +12,7 @@
 #include "io/files/folder_record.hpp"
 #include "io/files/memory.hpp"
 #include "io/gis/layer_name.hpp"
+#include "io/gis/tables.hpp"
 #include "io/gis/warp.hpp"
 #include "io/text/csv_writer.hpp"
 #include "mulbul/wording.hpp"
@@ -102,6 +103,17 @@ gis::RasterFile Job::open(const std::string& name, int band, std::optional<doubl
                         [this](double share) { bar_.show("reading", share); }, nodata_option});
   outputs_.protect(file.files());
   return file;
+}
+
+text::Csv TableFile::operator()(const text::IsHeader& is_header) const {
+  return gis::read_table(name, is_header);
+}
+
+TableFile Job::open_table(const std::string& given, const std::string& input) {
+  TableFile table{gis::input_name(given)};
+  outputs_.protect({gis::split_layer(table.name).file});
+  if (!input.empty()) name_input(input, {table.name});
+  return table;
 }
 
 Resampled Job::read_onto(gis::RasterFile& file, const Frame& frame, Resampling resampling) {
@@ -208,6 +220,19 @@ void Job::finish(Json json, std::string_view text) {
   print_result(options_.common.json
                    ? json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'
                    : std::string(text));
+}
+
+std::array<Column, 2> coordinates_of(const std::string& stem, std::span<const Cell> cells,
+                                     const Frame& frame) {
+  const double shift = frame.transform ? 0 : 0.5;
+  std::vector<double> xs;
+  std::vector<double> ys;
+  for (const Cell cell : cells) {
+    const Point centre = cell == kNoCell ? Point{NAN, NAN} : frame.centre(cell);
+    xs.push_back(centre.x - shift);
+    ys.push_back(centre.y - shift);
+  }
+  return {Column(stem + "x", "", std::move(xs)), Column(stem + "y", "", std::move(ys))};
 }
 
 Json rows_of(const Table& table) {

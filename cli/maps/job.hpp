@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
@@ -13,12 +14,20 @@
 #include "io/gis/places.hpp"
 #include "io/gis/raster_file.hpp"
 #include "io/report/subject.hpp"
+#include "io/text/csv_reader.hpp"
 #include "mulbul/execution.hpp"
 #include "mulbul/resample.hpp"
 
 namespace mulbul::cli {
 
 using Json = nlohmann::ordered_json;
+
+/// A user's table, yet to be read.
+struct TableFile {
+  std::string name;  ///< FILE or FILE:SHEET.
+
+  text::Csv operator()(const text::IsHeader& is_header) const;
+};
 
 /// One run of a map command: its options, its outputs, and what it tells the user on the way.
 class Job {
@@ -62,6 +71,8 @@ class Job {
   }
   gis::RasterFile open(const std::string& name, int band = 0, std::optional<double> nodata = {},
                        std::string_view nodata_option = {});
+  /// No output may then replace its file, and findings about `input` call it by its name.
+  TableFile open_table(const std::string& given, const std::string& input = {});
   /// A raster's values on the map's grid.
   Resampled read_onto(gis::RasterFile& file, const Frame& frame, Resampling resampling);
   gis::PlaceTable read_places(const std::vector<std::string>& arguments, const Frame& frame,
@@ -115,6 +126,11 @@ class Job {
   std::vector<Notice> notes_;
   gis::Basemap basemap_;
 };
+
+/// The columns `stem` and x, and `stem` and y, as PLACES would give those cells: their centres, or
+/// with no georeference, their columns and rows.
+std::array<Column, 2> coordinates_of(const std::string& stem, std::span<const Cell> cells,
+                                     const Frame& frame);
 
 /// An object for each row, keyed by the headings, without the columns of cells.
 Json rows_of(const Table& table);

@@ -7,8 +7,6 @@
 
 #include "cli/maps/terrain_file.hpp"
 #include "io/files/memory.hpp"
-#include "io/gis/layer_name.hpp"
-#include "io/gis/tables.hpp"
 #include "io/text/fire_weather.hpp"
 
 namespace mulbul::cli {
@@ -134,10 +132,8 @@ LandscapeMap read_landscape(const LandscapeArguments& arguments, gis::RasterFile
       .compass = compass_of(frame, gis::facts_of(frame.crs)),
       .execution = job.execution("preparing")};
   if (!arguments.fuel_models.empty()) {
-    const std::string name = gis::input_name(arguments.fuel_models);
-    job.outputs().protect({name});
-    layers.fuel_models = text::read_fuel_models(
-        [&](const text::IsHeader& is_header) { return gis::read_table(name, is_header); }, name);
+    const TableFile table = job.open_table(arguments.fuel_models);
+    layers.fuel_models = text::read_fuel_models(table, table.name);
   }
   LayerReader reader(arguments, frame, job);
   reader.read_first(fuel);

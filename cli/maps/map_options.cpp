@@ -71,11 +71,6 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, const std::str
   });
 }
 
-void add_basemap(CLI::App& command, std::string& path) {
-  add_path(command, "--basemap", "RASTER", path,
-           "An orthophoto or a map to lie under the report's");
-}
-
 CLI::Option* add_quantity(CLI::App& command, const std::string& name, text::Dimension dimension,
                           std::optional<double>& value, const std::string& help) {
   constexpr std::array kPlaceholders{"LENGTH", "TIME", "SPEED", "AREA", "VOLUME", "SIZE", "RATE"};

@@ -55,8 +55,6 @@ CLI::Option* add_places(CLI::App& command, const std::string& name,
 CLI::Option* add_path(CLI::App& command, const std::string& name, const std::string& placeholder,
                       std::string& path, const std::string& help);
 
-void add_basemap(CLI::App& command, std::string& path);
-
 /// A plain number. Throws `InputError`, naming `option`.
 double parse_number(std::string_view text, std::string_view option);
 

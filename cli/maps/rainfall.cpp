@@ -8,8 +8,6 @@
 #include <cmath>
 
 #include "io/files/memory.hpp"
-#include "io/gis/layer_name.hpp"
-#include "io/gis/tables.hpp"
 #include "io/gis/warp.hpp"
 #include "io/text/characters.hpp"
 #include "io/text/series.hpp"
@@ -119,11 +117,8 @@ std::optional<Storm> read_storm(const StormArguments& arguments, Job& job) {
   if (arguments.duration == 0.0) throw InputError("--duration: it must be above 0");
   if (arguments.intensity) return Storm::steady(*arguments.intensity, arguments.duration);
   if (arguments.table.empty()) return std::nullopt;
-  const std::string name = gis::input_name(arguments.table);
-  job.outputs().protect({name});
-  return text::read_storm(
-      [&](const text::IsHeader& is_header) { return gis::read_table(name, is_header); }, name,
-      job.notes());
+  const TableFile table = job.open_table(arguments.table);
+  return text::read_storm(table, table.name, job.notes());
 }
 
 std::vector<Grid<double>> read_losses(const RainArguments& arguments, const Frame& frame,

@@ -6,8 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/maps/terrain_file.hpp"
-#include "io/files/pipes.hpp"
-#include "io/gis/tables.hpp"
 #include "io/gis/warp.hpp"
 #include "io/text/speed_table.hpp"
 #include "mulbul/wording.hpp"
@@ -34,17 +32,13 @@ Grid<double> read_heights(const GroundArguments& arguments, const Frame& frame, 
 }
 
 void read_speed_table(const GroundArguments& arguments, SiteOptions& options, Job& job) {
-  const std::string name = files::rereadable(arguments.speed_table);
-  job.outputs().protect({gis::split_layer(name).file});
-  job.name_input("speed_table", {name});
-  const auto read = [&](const text::IsHeader& is_header) {
-    return gis::read_table(name, is_header);
-  };
-  text::SpeedTable table = text::read_speed_table(read, name, job.notes());
+  const TableFile file = job.open_table(arguments.speed_table, "speed_table");
+  text::SpeedTable table = text::read_speed_table(file, file.name, job.notes());
   options.speed_table = std::move(table.speeds);
   if (table.unit && !arguments.speed) options.speed = *table.unit;
   if (table.unit && options.speed != *table.unit)
-    job.note(fmt::format("{} declares a unit, but its speeds multiply --speed in its place", name));
+    job.note(
+        fmt::format("{} declares a unit, but its speeds multiply --speed in its place", file.name));
 }
 
 Site make_site(const GroundArguments& arguments, GroundSource& source,

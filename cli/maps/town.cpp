@@ -53,18 +53,6 @@ Town read_town(const TownArguments& arguments, const Frame& frame, Terrain& terr
   return town;
 }
 
-std::array<Column, 2> coordinates_of(const std::string& stem, std::span<const Cell> cells,
-                                     const Frame& frame) {
-  std::vector<double> xs;
-  std::vector<double> ys;
-  for (const Cell cell : cells) {
-    const Point centre = cell == kNoCell ? Point{NAN, NAN} : frame.centre(cell);
-    xs.push_back(centre.x);
-    ys.push_back(centre.y);
-  }
-  return {Column(stem + "x", "", std::move(xs)), Column(stem + "y", "", std::move(ys))};
-}
-
 Table with_own_fields(const Table& own, const Table& buildings, const Frame& frame) {
   // The user's fields give way to the results, but for flood's from the pond on, and x and y.
   const auto later = std::ranges::find(buildings.columns, "pond", &Column::name);

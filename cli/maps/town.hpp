@@ -35,10 +35,6 @@ Town read_town(const TownArguments& arguments, const Frame& frame, Terrain& terr
 Town read_town(const TownArguments& arguments, const Frame& frame, Terrain& terrain,
                FloodStudyOptions& options, Job& job);
 
-/// The columns `stem` and x, and `stem` and y.
-std::array<Column, 2> coordinates_of(const std::string& stem, std::span<const Cell> cells,
-                                     const Frame& frame);
-
 /// The user's fields, and then the study's table of buildings with their x and y.
 Table with_own_fields(const Table& own, const Table& buildings, const Frame& frame);
 

@@ -246,6 +246,22 @@ def test_a_geopackages_own_key_is_one_of_the_fields():
     assert read_table("out/buildings.csv")[0]["number"] == "501"
 
 
+def test_a_storm_in_an_earlier_result_is_an_input_and_is_not_replaced():
+    dem = write("dem.tif", TWO_PONDS)
+    summary("flood", dem, "out", "--rain", "9mm")
+    Path("storm.csv").write_text("time_min,rain_mm\n10,5\n20,5\n")
+    gdal.VectorTranslate("out/ponds.gpkg", "storm.csv", accessMode="update", layerName="storm")
+    words = ("--storm", "out/ponds.gpkg:storm", "--overwrite")
+    assert "ponds.gpkg: this is an input" in refusal("flood", dem, "out", *words)
+
+
+def test_with_no_georeference_a_buildings_place_is_its_column_and_row():
+    dem = write("dem.tif", TWO_PONDS, size=None)
+    summary("flood", dem, "out", "--cell-size", "1m", "--buildings", "3,1")
+    house = read_table("out/buildings.csv")[0]
+    assert (house["x"], house["y"]) == ("3", "1")
+
+
 def test_escape_takes_the_arrival_as_it_is():
     summary("flood", write("dem.tif", TWO_PONDS), "wet", "--intensity", "40mm/h")
     summary("escape", "open", "out", "--hazard", "wet/arrival.tif", "--exits", "edge")
