@@ -26,7 +26,6 @@ add_library(mulbul STATIC
   drainage/pour_points.cpp
   drainage/streams.cpp
   drainage/watersheds.cpp
-  evacuation/escape.cpp
   evacuation/evacuation.cpp
   evacuation/exits.cpp
   evacuation/gates.cpp
@@ -120,6 +119,7 @@ add_library(mulbul STATIC
   puzzles/rain.cpp
   puzzles/rain_depths.cpp
   routes/closing.cpp
+  routes/escape.cpp
   routes/relaxation.cpp
   routes/route_search.cpp
   routes/safe_routes.cpp

@@ -172,11 +172,11 @@ void write_people(const Table& found, gis::PlaceTable given, const Frame& frame,
   writer.close();
 }
 
-void write_crowd_tables(const Outcomes& outcomes, const Frame& frame, Job& job) {
-  for (const auto& [name, table] : {std::pair("exits.csv", &outcomes.exits_in_file),
-                                    {"queues.csv", &outcomes.crowd.queues},
-                                    {"ranking.csv", &outcomes.crowd.ranking},
-                                    {"new_exits.csv", &outcomes.crowd.new_exits}}) {
+void write_crowd_tables(const Table& exits, const Crowd& crowd, const Frame& frame, Job& job) {
+  for (const auto& [name, table] : {std::pair("exits.csv", &exits),
+                                    {"queues.csv", &crowd.queues},
+                                    {"ranking.csv", &crowd.ranking},
+                                    {"new_exits.csv", &crowd.new_exits}}) {
     if (job.wants(name)) job.write_table(name, with_coordinates(*table, frame));
   }
 }
@@ -190,10 +190,10 @@ void summarise(const Outcomes& outcomes, const Extent& extent, const Frame& fram
   text += summary_line("delay", readable_time(outcomes.delay));
   const double whole = std::accumulate(extent.totals.begin(), extent.totals.end(), 0.0);
   const std::vector<std::string> extent_column = column_of(extent.totals, 13);
-  const std::vector<std::string> head_column = column_of(outcomes.heads, 9);
+  const std::vector<std::string> head_column = column_of(outcomes.heads_by_outcome, 9);
   for (std::size_t i = 0; i < extent.totals.size(); ++i) {
     const std::string name(name_of(static_cast<Outcome>(i + 1)));
-    const double heads = outcomes.heads[i];
+    const double heads = outcomes.heads_by_outcome[i];
     json[extent.key][name] = extent.totals[i];
     json["people"][name] = count_of(heads);
     text += summary_line(

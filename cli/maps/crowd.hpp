@@ -44,35 +44,12 @@ gis::PlaceTable read_people(const CrowdArguments& arguments, const Frame& frame,
 CrowdOptions read_crowd(const CrowdArguments& arguments, const gis::PlaceTable& people,
                         const gis::PlaceTable& exits, Job& job);
 
-/// What the studies of a grid and of a network both have.
-struct Outcomes {
-  template <class Study>
-  Outcomes(const Study& study, const Table& exit_rows)
-      : delay(study.delay),
-        heads(study.heads_by_outcome),
-        heads_unplaced(study.heads_unplaced),
-        people(study.people),
-        exits(study.exits),
-        exits_in_file(exit_rows),
-        crowd(study.crowd),
-        unplaced(study.unplaced) {}
-
-  double delay;
-  ByOutcome heads;
-  double heads_unplaced;
-  const Table& people;
-  const Table& exits;
-  const Table& exits_in_file;
-  const Crowd& crowd;
-  const std::vector<std::string>& unplaced;
-};
-
 /// Their table and their routes, whose shapes differ between a grid and a network.
 void write_people(const Table& found, gis::PlaceTable given, const Frame& frame, Job& job,
                   const std::function<void(gis::VectorWriter&, const Table&)>& add_routes);
 
 /// Those of the exits, the queues and the what-ifs.
-void write_crowd_tables(const Outcomes& outcomes, const Frame& frame, Job& job);
+void write_crowd_tables(const Table& exits, const Crowd& crowd, const Frame& frame, Job& job);
 
 /// How much of the map has each outcome.
 struct Extent {

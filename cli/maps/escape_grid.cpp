@@ -43,7 +43,7 @@ void write_report(const EscapeArguments& arguments, const SiteMap& map, const Ev
                   const Table& own, Job& job) {
   const Scene& scene = study.scene;
   std::vector<std::string> lines =
-      crowd_assumptions(arguments.crowd, {study, study.exits}, scene.hazard.size() > 0);
+      crowd_assumptions(arguments.crowd, study, scene.hazard.size() > 0);
   lines.push_back(fmt::format(
       "The ground: {}{}.", map.describe(),
       scene.ground.heights.size() > 0 ? ", and slower or faster on slopes by Tobler's rule" : ""));
@@ -125,11 +125,10 @@ void escape_on_grid(const EscapeArguments& arguments, Job& job) {
                [&](gis::VectorWriter& writer, const Table& table) {
                  writer.add_routes("routes", table, study.routes);
                });
-  const Outcomes outcomes(study, study.exits_by_stretch);
-  write_crowd_tables(outcomes, frame, job);
+  write_crowd_tables(study.exits_by_stretch, study.crowd, frame, job);
   Json json{{"ground", map.to_json()}};
   std::string text = summary_line("ground", map.describe());
-  summarise(outcomes, {study.areas(), "area_m2", "m²"}, frame, json, text);
+  summarise(study, {study.areas(), "area_m2", "m²"}, frame, json, text);
   job.finish(json, text);
 }
 

@@ -102,8 +102,7 @@ void draw_maps(const EscapeArguments& arguments, const Network& network,
         draw::draw_network(job.shape_of(frame, network.sizes()), drawn, closed).canvas());
   }
   if (!job.wants("report.html")) return;
-  std::vector<std::string> lines =
-      crowd_assumptions(arguments.crowd, {study, study.exits}, study.has_hazard);
+  std::vector<std::string> lines = crowd_assumptions(arguments.crowd, study, study.has_hazard);
   lines.push_back(fmt::format(
       "The ground: {}. People walk straight to the nearest road. Gates, bollards, signals and "
       "banned turns hold nobody up.",
@@ -127,8 +126,7 @@ void finish(const Network& network, const NetworkEvacuation& study, Job& job) {
   const std::vector<std::string> closed = names_of_closed(network, study);
   json["closed"] = closed;
   for (const std::string& name : closed) text += summary_line("closed", name);
-  summarise({study, study.exits}, {study.metres_by_outcome, "length_m", "m"}, network.frame(), json,
-            text);
+  summarise(study, {study.metres_by_outcome, "length_m", "m"}, network.frame(), json, text);
   job.finish(json, text);
 }
 
@@ -171,7 +169,7 @@ void escape_on_network(const EscapeArguments& arguments, Job& job) {
                  writer.add_lines("routes", table,
                                   [&](std::size_t row) { return std::span(study.routes[row]); });
                });
-  write_crowd_tables({study, study.exits}, frame, job);
+  write_crowd_tables(study.exits, study.crowd, frame, job);
   finish(file.network, study, job);
 }
 

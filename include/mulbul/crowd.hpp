@@ -3,8 +3,11 @@
 
 #include <cstddef>
 #include <limits>
+#include <string>
 #include <vector>
 
+#include "mulbul/findings.hpp"
+#include "mulbul/outcomes.hpp"
 #include "mulbul/storm.hpp"
 #include "mulbul/table.hpp"
 
@@ -68,6 +71,36 @@ struct Crowd {
 
   /// How many of the `queues` cause a fiftieth of the worst one's waiting, and are worth showing.
   [[nodiscard]] std::size_t long_queues() const;
+};
+
+/// What an evacuation finds of its people, on a grid or on a network.
+struct Outcomes {
+  double delay = 0;
+
+  /// A row for each place of people: `point`, `outcome` (its name, or "unplaced"), `travel`,
+  /// `latest_departure`, `margin` (that, less the delay), `exit` (empty if none), `moved` (from its
+  /// middle to the start), `speed_needed` (to stay ahead on that route, or on the shortest if none
+  /// is safe) and `reached` (the hazard's arrival at the place itself). Where its people differ,
+  /// the outcome, the speed and the arrival are the worst, the rest are of whoever has the least
+  /// time, and the totals count each person.
+  ///
+  /// With queues, the latest departure and the margin count the waiting, and no speed is given.
+  /// With queues, departures, scattering or capacities, `people_out` follows, and then `waited` and
+  /// `out_at` for the last of those.
+  Table people{};
+
+  ByOutcome heads_by_outcome{};
+  double heads_unplaced = 0;
+  Crowd crowd{};
+
+  /// A row for each exit that was placed, then each refuge, then a grid's edge: `name`, `point` (on
+  /// a grid, only for the first kind), `people` (the heads that leave by it) and `last_out`. On a
+  /// network, `x` and `y` follow the point.
+  Table exits{};
+  std::vector<std::size_t> exits_placed{};  ///< For each row of the first kind, the place's index.
+
+  std::vector<std::string> unplaced{};  ///< How findings call those exits and people.
+  Findings findings{};                  ///< A site's come first.
 };
 
 }  // namespace mulbul

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -26,6 +27,11 @@ struct Scene {
   /// Whether one may leave by the grid's edge. That takes one more straight step, at that cell's
   /// speed, and is always safe.
   bool edge_is_exit = false;
+
+  /// Infinite where it never comes.
+  [[nodiscard]] double hazard_at(Cell cell) const {
+    return hazard.size() == 0 || std::isnan(hazard[cell]) ? INFINITY : hazard[cell];
+  }
 };
 
 struct Escape {

@@ -47,38 +47,14 @@ struct EvacuationOptions {
   bool only_turns = false;
 };
 
-struct Evacuation {
+struct Evacuation : Outcomes {
   Scene scene;      ///< It has views of the site's heights, and of the caller's hazard or `fire`.
   Escape fields{};  ///< For the site's speed and all the exits, with no queues.
-  double delay = 0;
   Grid<double> fire{};  ///< The arrival of the options' fire, or over their hazard's areas.
 
-  /// A row for each place of people: `point`, `outcome` (its name, or "unplaced"), `travel`,
-  /// `latest_departure`, `margin` (that, less the delay), `exit` (empty if none), `moved` (from its
-  /// middle to the start), `speed_needed` (to stay ahead on that route, or on the shortest if none
-  /// is safe) and `reached` (the hazard's arrival at the place itself). Where its people differ,
-  /// the outcome, the speed and the arrival are the worst, the rest are of whoever has the least
-  /// time, and the totals count each person.
-  ///
-  /// With queues, the latest departure and the margin count the waiting, and no speed is given.
-  /// With queues, departures, scattering or capacities, `people_out` follows, and then `waited` and
-  /// `out_at` for the last of those.
-  Table people{};
-
-  std::vector<std::optional<Route>> routes{};  ///< For each row: the fastest safe one.
-  ByOutcome heads_by_outcome{};
-  double heads_unplaced = 0;
-
-  /// A row for each exit that was placed, then each refuge, then the edge: `name`, `point` (only
-  /// for the first kind), `people` (the heads that leave by it) and `last_out`.
-  Table exits{};
-  std::vector<std::size_t> exits_placed{};  ///< For each row of the first kind, the place's index.
+  std::vector<std::optional<Route>> routes{};  ///< For each of `people`: the fastest safe one.
   std::size_t refuges = 0;
 
-  std::vector<std::string> unplaced{};  ///< How findings call those exits and people.
-  Findings findings{};                  ///< The site's come first.
-
-  Crowd crowd{};
   /// As `exits`, but each stretch of open edge is a row, and every row has a point.
   Table exits_by_stretch{};
   Grid<double> load{};  ///< The heads whose route crosses each cell; empty with no people.

@@ -66,8 +66,7 @@ struct RoadPiece {
   double metres = 0;
 };
 
-struct NetworkEvacuation {
-  double delay = 0;
+struct NetworkEvacuation : Outcomes {
   bool has_hazard = false;
 
   std::vector<RoadPiece> pieces{};
@@ -77,19 +76,7 @@ struct NetworkEvacuation {
   ByOutcome metres_by_outcome{};
   std::vector<std::size_t> closed{};  ///< The roads that are blocked anywhere, rising.
 
-  Table people{};
-  std::vector<std::vector<Point>> routes{};  ///< For each row; empty if there is none.
-  ByOutcome heads_by_outcome{};
-  double heads_unplaced = 0;
-  Crowd crowd{};
-
-  /// A row for each exit that was placed, then each refuge: `name`, `point`, `x`, `y`, `people` and
-  /// `last_out`.
-  Table exits{};
-  std::vector<std::size_t> exits_placed{};
-
-  std::vector<std::string> unplaced{};
-  Findings findings{};
+  std::vector<std::vector<Point>> routes{};  ///< For each of `people`; empty if there is none.
 };
 
 /// Times are exact, and take n log n in the vertices and the hazard's cells that roads cross.

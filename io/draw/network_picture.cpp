@@ -49,16 +49,16 @@ Evacuation drawn_on_frame(const Network& network, const NetworkEvacuation& study
           std::min(fields.latest_departure[cell], value_at(piece.latest_departure, i, share));
     });
   }
-  Evacuation drawn{.scene = {Ground::of_speeds(open.view()), hazard},
-                   .fields = std::move(fields),
-                   .delay = study.delay,
-                   .fire = std::move(hazard),
-                   .people = study.people,
-                   .heads_by_outcome = study.heads_by_outcome,
-                   .exits = study.exits,
-                   .crowd = study.crowd,
-                   .exits_by_stretch = study.exits,
-                   .load = std::move(load)};
+  Evacuation drawn{{.delay = study.delay,
+                    .people = study.people,
+                    .heads_by_outcome = study.heads_by_outcome,
+                    .crowd = study.crowd,
+                    .exits = study.exits},
+                   {Ground::of_speeds(open.view()), hazard},
+                   std::move(fields),
+                   std::move(hazard)};
+  drawn.exits_by_stretch = study.exits;
+  drawn.load = std::move(load);
   drawn.scene.ground.sizes = network.sizes();
   // Both draw only a sample, and a route on cells is far larger than its line.
   constexpr std::size_t kMostRoutes = 500;

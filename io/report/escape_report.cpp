@@ -12,10 +12,6 @@
 namespace mulbul::report {
 namespace {
 
-double hazard_at(const Scene& scene, Cell cell) {
-  return scene.hazard.size() == 0 || std::isnan(scene.hazard[cell]) ? INFINITY : scene.hazard[cell];
-}
-
 bool is_exit(const Scene& scene, Cell cell) {
   return scene.exits.rows() > 0 && scene.exits[cell] && scene.ground.is_open(cell);
 }
@@ -111,13 +107,13 @@ void paint(const Evacuation& study, std::span<const double> stops, double rate, 
   const DepartureBins bins(stops);
   picture.fill("kind", [&](Cell cell) {
     if (!is_exit(scene, cell)) return scene.ground.is_open(cell) ? kOpen : kWall;
-    return study.refuges > 0 && hazard_at(scene, cell) == INFINITY ? kRefuge : kExit;
+    return study.refuges > 0 && scene.hazard_at(cell) == INFINITY ? kRefuge : kExit;
   });
   picture.fill("clear", [&](Cell cell) {
-    return static_cast<double>(stops_before(stops, hazard_at(scene, cell)));
+    return static_cast<double>(stops_before(stops, scene.hazard_at(cell)));
   });
   picture.fill("spare", [&](Cell cell) { return spare_stops(bins, latest[cell]); });
-  picture.fill("hazard", [&](Cell cell) { return ticks_down(hazard_at(scene, cell), rate); });
+  picture.fill("hazard", [&](Cell cell) { return ticks_down(scene.hazard_at(cell), rate); });
   picture.fill("latest", [&](Cell cell) { return ticks_down(latest[cell], rate); });
   picture.fill("walk", [&](Cell cell) { return ticks_up(study.fields.walk_time[cell], rate); });
   if (study.load.size() == 0) return;
@@ -145,7 +141,7 @@ std::string escape_page(const Subject& subject, const Evacuation& study, const T
   for (std::size_t row = 0; row < ground.rows(); ++row) {
     for (std::size_t column = 0; column < ground.columns(); ++column) {
       if (!ground.is_open({row, column})) continue;
-      first_arrival = std::min(first_arrival, hazard_at(scene, {row, column}));
+      first_arrival = std::min(first_arrival, scene.hazard_at({row, column}));
       ++open;
     }
   }

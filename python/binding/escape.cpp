@@ -72,9 +72,9 @@ void restore(HeldEvacuation* self, const HeldSite& held, const Field& hazard, co
              double delay) {
   new (self) HeldEvacuation{held.heights,
                             hazard,
-                            {.scene = {held.site.ground(), view_of(hazard), bits_of(exits), edge},
-                             .fields = {copy_of(walk_time), copy_of(latest_departure)},
-                             .delay = delay}};
+                            {{.delay = delay},
+                             {held.site.ground(), view_of(hazard), bits_of(exits), edge},
+                             {copy_of(walk_time), copy_of(latest_departure)}}};
 }
 
 auto outcome(const HeldEvacuation& self) {

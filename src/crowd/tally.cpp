@@ -121,9 +121,9 @@ bool is_uniform(const CrowdOptions& options) {
 
 }  // namespace
 
-Tally tally(Ways& ways, const Movement& movement, const CrowdOptions& options, Findings& findings) {
-  Tally found{.crowd = {.is_uniform = is_uniform(options)}};
-  Crowd& crowd = found.crowd;
+void tally(Ways& ways, const Movement& movement, const CrowdOptions& options, Outcomes& found) {
+  Findings& findings = found.findings;
+  Crowd& crowd = found.crowd = {.is_uniform = is_uniform(options)};
   bool waits_in_danger = false;
   for (std::size_t i = 0; i < movement.fates.size(); ++i) {
     const Traveller& traveller = movement.travellers[i];
@@ -150,7 +150,6 @@ Tally tally(Ways& ways, const Movement& movement, const CrowdOptions& options, F
   } else {
     note_crowded_exit(ways, movement, findings);
   }
-  return found;
 }
 
 void add_people_columns(const Movement& movement, const CrowdOptions& options,
@@ -229,6 +228,15 @@ void check_capacities(std::span<const double> capacities, std::size_t places) {
     throw InputError(fmt::format("each of the {} places of exit needs one capacity", places));
   if (std::ranges::any_of(capacities, [](double heads) { return heads < 0; }))
     throw InputError("an exit's capacity must be 0 or more");
+}
+
+std::vector<double> capacities_of(std::span<const double> given,
+                                  std::span<const std::size_t> placed, std::size_t exits) {
+  if (given.empty()) return {};
+  std::vector<double> capacities(exits, NAN);
+  std::ranges::transform(placed, capacities.begin(),
+                         [&](std::size_t place) { return given[place]; });
+  return capacities;
 }
 
 }  // namespace mulbul::detail

@@ -7,16 +7,10 @@
 
 namespace mulbul::detail {
 
-struct Tally {
-  ByOutcome heads_by_outcome{};
-  double heads_unplaced = 0;
-  Crowd crowd{};
-};
+/// Sets the totals of heads and all of the crowd but its what-ifs, and adds findings.
+void tally(Ways& ways, const Movement& movement, const CrowdOptions& options, Outcomes& found);
 
-/// All of the crowd but its what-ifs.
-Tally tally(Ways& ways, const Movement& movement, const CrowdOptions& options, Findings& findings);
-
-/// The columns of `Evacuation::people` that follow its `point`.
+/// The columns of `Outcomes::people` that follow its `point`.
 void add_people_columns(const Movement& movement, const CrowdOptions& options,
                         std::span<const std::string> exit_names, Table& table);
 
@@ -25,5 +19,9 @@ void add_exit_columns(const Movement& movement, std::span<const std::size_t> row
 
 /// Throws `InputError` unless there is none, or one for each of so many places of exit.
 void check_capacities(std::span<const double> capacities, std::size_t places);
+
+/// For each of so many exits, of which the first are the places `placed`; none if none is `given`.
+std::vector<double> capacities_of(std::span<const double> given,
+                                  std::span<const std::size_t> placed, std::size_t exits);
 
 }  // namespace mulbul::detail

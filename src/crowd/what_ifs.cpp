@@ -91,8 +91,11 @@ Table site_exits(Ways& ways, std::span<const Traveller> travellers, std::size_t 
   return table;
 }
 
-void note_what_ifs(const CrowdOptions& options, bool ranks, Findings& findings) {
-  if (ranks) findings.push_back({Kind::what_if_without_queues, "rank"});
+void note_limits(const CrowdOptions& options, Circumstances study, Findings& findings) {
+  if (options.scatter && study.is_on_roads && study.has_hazard)
+    findings.push_back({Kind::scattered_on_roads, "people"});
+  if (!study.has_hazard) findings.push_back({Kind::no_hazard, "hazard"});
+  if (study.ranks) findings.push_back({Kind::what_if_without_queues, "rank"});
   if (options.add_exits == 0) return;
   findings.push_back({Kind::what_if_without_queues, "add_exits"});
   if (!options.capacities.empty())

@@ -21,8 +21,12 @@ Table site_exits(Ways& ways, std::span<const Traveller> travellers, std::size_t 
                  const std::vector<std::size_t>* candidates, Findings& findings,
                  const Execution& execution);
 
-/// Of what the what-ifs that were asked for leave out.
-void note_what_ifs(const CrowdOptions& options, bool ranks, Findings& findings);
+struct Circumstances {
+  bool has_hazard, is_on_roads, ranks;
+};
+
+/// Of what a study, and the what-ifs that were asked for, leave out.
+void note_limits(const CrowdOptions& options, Circumstances study, Findings& findings);
 
 /// The same execution for one of several jobs, which reports only the share of them that is done.
 Execution as_job(const Execution& whole, std::size_t done, std::size_t jobs);

@@ -9,6 +9,7 @@
 #include "src/evacuation/ranking.hpp"
 #include "src/evacuation/setting.hpp"
 #include "src/places/describe.hpp"
+#include "src/travel/road_width.hpp"
 
 namespace mulbul {
 namespace {
@@ -90,9 +91,8 @@ std::optional<std::vector<std::size_t>> candidate_cells(const Site& site, Places
 }  // namespace
 
 Evacuation evacuate(const Site& site, EvacuationOptions options) {
-  Evacuation study{.scene = {site.ground(), options.hazard, {}, options.exits.edge},
-                   .delay = options.delay,
-                   .findings = site.findings()};
+  Evacuation study{{.delay = options.delay, .findings = site.findings()},
+                   {site.ground(), options.hazard, {}, options.exits.edge}};
   const CrowdOptions crowd = options.crowd;
   const Execution execution = options.execution;
   const std::size_t rows = options.people.size();
@@ -121,10 +121,7 @@ Evacuation evacuate(const Site& site, EvacuationOptions options) {
                                     .speeds_needed = study.scene.hazard.size() > 0,
                                     .load = {study.load.data(), study.load.size()},
                                     .execution = execution});
-  detail::Tally tally = detail::tally(ways, movement, crowd, study.findings);
-  study.heads_by_outcome = tally.heads_by_outcome;
-  study.heads_unplaced = tally.heads_unplaced;
-  study.crowd = std::move(tally.crowd);
+  detail::tally(ways, movement, crowd, study);
   study.crowd.new_exits = std::move(new_exits);
   tabulate(study, movement, ways, setting.exits, crowd);
   for (const bool by_stretch : {false, true}) {
@@ -134,18 +131,18 @@ Evacuation evacuate(const Site& site, EvacuationOptions options) {
   }
 
   note_areas(study, setting.spread_out);
-  if (crowd.scatter && site.is_roads() && study.scene.hazard.size() > 0)
-    study.findings.push_back({Kind::scattered_on_roads, "people"});
   if (crowd.queues && site.is_roads()) {
-    const CellSizes& sizes = site.ground().sizes;
     study.findings.push_back(
         detail::about(Kind::queues_on_drawn_roads, "queues", {},
-                      site.road_width().value_or(3 * std::max(sizes.width(0), sizes.height(0)))));
+                      detail::drawn_width(site.road_width(), site.ground().sizes)));
   }
   if (!has_least_refuge && !setting.exits.small_refuges().empty())
     note_small_refuges(study, movement, ways, setting.exits);
-  if (study.scene.hazard.size() == 0) study.findings.push_back({Kind::no_hazard, "hazard"});
-  detail::note_what_ifs(crowd, to_rank.has_value(), study.findings);
+  detail::note_limits(crowd,
+                      {.has_hazard = study.scene.hazard.size() > 0,
+                       .is_on_roads = site.is_roads(),
+                       .ranks = to_rank.has_value()},
+                      study.findings);
   if (to_rank) {
     // A fallen bridge stops people, and not the fire.
     to_rank->hazard = study.scene.hazard;

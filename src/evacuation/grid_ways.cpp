@@ -148,14 +148,14 @@ void GridWays::add_passing(Cell from, Direction way, double wait_until) {
 std::span<const Leg> GridWays::legs_of(std::span<const Cell> route) {
   const Gates& gates = gate_map();
   const GridView<const double> pace = scene_.ground.pace();
-  double here = hazard_at(scene_, route[0]);
+  double here = scene_.hazard_at(route[0]);
   // Those who start in a gate have not entered it, unless it is the way out.
   legs_ = {{pace.index_of(route[0]), Leg::Kind::step,
             route.size() == 1 ? gates.at(route[0]) : kNone, 0, here, here}};
   for (std::size_t i = 1; i < route.size(); ++i) {
     const Direction way = way_between(route[i - 1], route[i]);
     if (way.is_diagonal() || way.span() > 1) add_passing(route[i - 1], way, here);
-    const double there = hazard_at(scene_, route[i]);
+    const double there = scene_.hazard_at(route[i]);
     const bool is_long = way.span() > 1 && scene_.hazard.size() > 0;
     legs_.push_back(
         {pace.index_of(route[i]), Leg::Kind::step, gates.at(route[i]),
@@ -173,7 +173,7 @@ std::vector<std::size_t> GridWays::exits_at(std::span<const std::size_t> ends) c
 std::span<const std::size_t> GridWays::reach(const Traveller& traveller) {
   const GridView<const double> pace = scene_.ground.pace();
   const Cell start = pace.cell_at(traveller.start.position);
-  if (!scene_.ground.is_open(start) || traveller.delay >= hazard_at(scene_, start)) return {};
+  if (!scene_.ground.is_open(start) || traveller.delay >= scene_.hazard_at(start)) return {};
   const auto expand = [&](std::size_t position, double seconds) {
     const Cell cell = pace.cell_at(position);
     walker_->for_each_step(cell, Heading::outward, [&](Cell next, std::size_t index, double step) {

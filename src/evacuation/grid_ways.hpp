@@ -5,7 +5,7 @@
 #include "src/crowd/forward_search.hpp"
 #include "src/evacuation/exits.hpp"
 #include "src/evacuation/gates.hpp"
-#include "src/evacuation/scene.hpp"
+#include "src/routes/scene.hpp"
 
 namespace mulbul::detail {
 
@@ -62,10 +62,5 @@ class GridWays : public Ways {
   std::vector<Leg> legs_;
   ForwardSearch search_;
 };
-
-/// Infinite where it never comes.
-inline double hazard_at(const Scene& scene, Cell cell) {
-  return scene.hazard.size() == 0 || std::isnan(scene.hazard[cell]) ? kNever : scene.hazard[cell];
-}
 
 }  // namespace mulbul::detail

@@ -9,7 +9,7 @@ namespace mulbul::detail {
 namespace {
 
 double heads_out_of(const Site& site, const EvacuationOptions& options) {
-  Evacuation study{.scene = {site.ground(), options.hazard, {}, options.exits.edge}};
+  Evacuation study{{}, {site.ground(), options.hazard, {}, options.exits.edge}};
   try {
     const Setting setting = set_out(site, options, study);
     GridWays ways(study.scene, setting.exits, {.execution = options.execution});

@@ -37,7 +37,7 @@ void set_hazard(const Site& site, EvacuationOptions& options, Evacuation& study)
 Start start_of(const Place& part, const Site& site, const Scene& scene) {
   if (part.runs.empty()) return {};
   const Cell cell = part.cell();
-  Start start{scene.ground.pace().index_of(cell), 0, hazard_at(scene, cell)};
+  Start start{scene.ground.pace().index_of(cell), 0, scene.hazard_at(cell)};
   const Frame grid{scene.ground.rows(), scene.ground.columns()};
   const std::optional<Cell> own = grid.cell_at(part.anchor);
   if (own == cell) return start;
@@ -46,7 +46,7 @@ Start start_of(const Place& part, const Site& site, const Scene& scene) {
                            (centre.y - part.anchor.y) * scene.ground.sizes.height(cell.row));
   // Beside a road is ground like any other, but a hazard may leave out a wall that it surrounds.
   if (own)
-    start.reached = std::min(hazard_at(scene, *own), site.is_roads() ? kNever : start.reached);
+    start.reached = std::min(scene.hazard_at(*own), site.is_roads() ? kNever : start.reached);
   return start;
 }
 
@@ -94,7 +94,7 @@ std::vector<Traveller> muster_people(const Places& people, const Site& site,
 
       muster.scatter(row, part.heads, [&](std::size_t i, std::size_t count) {
         const Cell cell = scatter.cell(i, count);
-        return Start{scene.ground.pace().index_of(cell), 0, hazard_at(scene, cell)};
+        return Start{scene.ground.pace().index_of(cell), 0, scene.hazard_at(cell)};
       });
     });
     if (people[row].parts.empty()) continue;
@@ -125,9 +125,8 @@ Setting set_out(const Site& site, EvacuationOptions options, Evacuation& study) 
   study.refuges = exits.refuges();
   study.unplaced = exits.unplaced();
   study.unplaced.insert(study.unplaced.end(), people.unplaced.begin(), people.unplaced.end());
-  std::vector<double> capacities(options.crowd.capacities.empty() ? 0 : exits.count(), NAN);
-  for (std::size_t exit = 0; !capacities.empty() && exit < exits.placed().size(); ++exit)
-    capacities[exit] = options.crowd.capacities[exits.placed()[exit]];
+  std::vector<double> capacities =
+      capacities_of(options.crowd.capacities, exits.placed(), exits.count());
   return {std::move(exits), std::move(travellers), std::move(capacities), std::move(spread_out)};
 }
 

@@ -64,10 +64,10 @@ class Study {
       found_.findings.push_back({.kind = Kind::open_road_flow,
                                  .input = "lane_flow",
                                  .size = 3600 * network_.options.lane_flow});
-    if (options_.crowd.scatter && found_.has_hazard)
-      found_.findings.push_back({Kind::scattered_on_roads, "people"});
-    if (!found_.has_hazard) found_.findings.push_back({Kind::no_hazard, "hazard"});
-    note_what_ifs(options_.crowd, !layout_.closures.empty(), found_.findings);
+    note_limits(
+        options_.crowd,
+        {.has_hazard = found_.has_hazard, .is_on_roads = true, .ranks = !layout_.closures.empty()},
+        found_.findings);
   }
 
  private:
@@ -123,12 +123,11 @@ class Study {
       names_.push_back(label_of(options_.exits, i));
       positions.push_back(ways_.add_landmark(layout_.exits[i].point));
       found_.exits_placed.push_back(i);
-      if (!options_.crowd.capacities.empty()) capacities_.push_back(options_.crowd.capacities[i]);
     }
     if (options_.unreached) add_refuges(exits, positions);
     if (names_.empty())
       throw Refusal({options_.unreached ? Kind::no_refuge : Kind::no_place, "exits"});
-    if (!capacities_.empty()) capacities_.resize(names_.size(), NAN);
+    capacities_ = capacities_of(options_.crowd.capacities, found_.exits_placed, names_.size());
     ways_.set_exits(std::move(exits), names_.size());
     found_.exits.columns.emplace_back("name", "", names_);
     ways_.locate(positions, found_.exits);
@@ -200,10 +199,7 @@ class Study {
                               .speeds_needed = found_.has_hazard && network_.options.by == By::foot,
                               .load = load,
                               .execution = options_.execution});
-    Tally counted = tally(ways_, movement, options_.crowd, found_.findings);
-    found_.heads_by_outcome = counted.heads_by_outcome;
-    found_.heads_unplaced = counted.heads_unplaced;
-    found_.crowd = std::move(counted.crowd);
+    tally(ways_, movement, options_.crowd, found_);
     std::vector<std::size_t> starts;
     starts.reserve(movement.tightest.size());
     for (const std::size_t i : movement.tightest)
@@ -281,7 +277,7 @@ class Study {
 }  // namespace detail
 
 NetworkEvacuation evacuate(const Network& network, const NetworkEvacuationOptions& options) {
-  NetworkEvacuation found{options.delay,
+  NetworkEvacuation found{{.delay = options.delay},
                           options.hazard.size() > 0 || !options.hazard_areas.empty()};
   detail::Study(network.junctions(), options, found).run();
   return found;

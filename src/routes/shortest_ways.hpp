@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "src/evacuation/scene.hpp"
+#include "src/routes/scene.hpp"
 
 namespace mulbul::detail {
 

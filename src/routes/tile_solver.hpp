@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "src/evacuation/scene.hpp"
 #include "src/routes/relaxation.hpp"
+#include "src/routes/scene.hpp"
 
 namespace mulbul::detail {
 

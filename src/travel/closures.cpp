@@ -9,6 +9,7 @@
 #include "src/places/describe.hpp"
 #include "src/places/parts.hpp"
 #include "src/travel/nearest.hpp"
+#include "src/travel/road_width.hpp"
 
 namespace mulbul::detail {
 namespace {
@@ -78,7 +79,7 @@ std::size_t road_width_in_cells(const SiteOptions& options, std::size_t rows) {
   if (!options.roads) return 0;
   const double width = options.sizes.width(rows / 2);
   const double height = options.sizes.height(rows / 2);
-  const double metres = options.road_width.value_or(3 * std::max(width, height));
+  const double metres = detail::drawn_width(options.road_width, options.sizes, rows / 2);
   return static_cast<std::size_t>(
       std::max(1.0, std::ceil(metres / std::min(width, height) - 1e-3)));
 }

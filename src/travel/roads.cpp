@@ -6,6 +6,7 @@
 #include "src/grid/regions.hpp"
 #include "src/places/wrap.hpp"
 #include "src/travel/map_scale.hpp"
+#include "src/travel/road_width.hpp"
 
 namespace mulbul {
 namespace {
@@ -88,7 +89,7 @@ Roads draw_roads(std::span<const Geometry> roads, const RoadOptions& options) {
   if (std::ranges::all_of(roads, is_points))
     throw InputError("the roads are only points, but ground needs lines or areas to walk on");
   const CellSizes& cell = options.cell;
-  const double width = options.width.value_or(3 * std::max(cell.width(0), cell.height(0)));
+  const double width = detail::drawn_width(options.width, cell);
   const Point reach{std::max(0.5, width / 2 / cell.width(0)),
                     std::max(0.5, width / 2 / cell.height(0))};
 

@@ -1,8 +1,8 @@
 #include "mulbul/escape.hpp"
 
-#include "src/evacuation/scene.hpp"
 #include "src/grid/regions.hpp"
 #include "src/grid/workers.hpp"
+#include "src/routes/scene.hpp"
 
 namespace mulbul {
 namespace {
