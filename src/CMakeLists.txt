@@ -40,7 +40,6 @@ add_library(mulbul STATIC
   flood/by_height.cpp
   flood/culvert_flows.cpp
   flood/culverts.cpp
-  flood/cut_outs.cpp
   flood/exposure.cpp
   flood/flood.cpp
   flood/flow.cpp
@@ -135,6 +134,7 @@ add_library(mulbul STATIC
   sweep/long_steps.cpp
   sweep/passes.cpp
   sweep/scheduler.cpp
+  terrain/cut_outs.cpp
   terrain/fill.cpp
   terrain/fill_summary.cpp
   terrain/fill_with_slope.cpp
@@ -142,6 +142,7 @@ add_library(mulbul STATIC
   terrain/steepest.cpp
   terrain/terrain.cpp
   terrain/unlikely_heights.cpp
+  terrain/voids.cpp
   travel/closures.cpp
   travel/descent.cpp
   travel/ground.cpp

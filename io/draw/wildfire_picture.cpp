@@ -52,10 +52,8 @@ BitGrid FireScene::trigger_line() const {
                          return fire.lead_time[Cell{row, column}] > trigger;
                        });
   }
-  BitGrid pockets = beyond;
-  detail::remove_regions(pockets, detail::edge_cells(beyond.rows(), beyond.columns()),
-                         Neighbours::four);
-  detail::remove(beyond, pockets);
+  beyond = detail::regions_with(beyond, detail::edge_cells(beyond.rows(), beyond.columns()),
+                                Neighbours::four);
   BitGrid line = detail::dilate(beyond, Neighbours::four);
   detail::remove(line, beyond);
   return line;

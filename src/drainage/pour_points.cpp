@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <set>
 
 #include "src/places/describe.hpp"
 #include "src/places/parts.hpp"
@@ -83,13 +82,12 @@ std::vector<PourPoint> snap_to_streams(const Streams& streams, const Places& pla
   std::vector<PourPoint> points;
   std::vector<std::string> doubtful;
   std::map<Kind, std::vector<std::string>> left_out;
-  std::map<std::size_t, Finding> first_faults;  // by source
-  std::set<std::size_t> usable;
+  SourceCheck sources;
   for (const Place& place : places) {
     const auto [point, largest] = place_of(place, reach, streams);
     points.push_back(point);
     if (point.cell != kNoCell) {
-      if (place.source) usable.insert(*place.source);
+      sources.use(place.source);
       if (largest >= kMuchLarger * streams.area()[point.cell])
         doubtful.push_back(describe(place, "pour_points"));
       continue;
@@ -98,13 +96,11 @@ std::vector<PourPoint> snap_to_streams(const Streams& streams, const Places& pla
     const Kind cause = why_unplaced(place, reach);
     left_out[cause].push_back(watersheds.unplaced.back());
     const Kind fault = place.runs.empty() ? Kind::none_on_the_map : cause;
-    if (place.source)
-      first_faults.try_emplace(*place.source,
-                               about(fault, "pour_points", {watersheds.unplaced.back()}, reach));
+    sources.leave_out(place.source, [&] {
+      return about(fault, "pour_points", {watersheds.unplaced.back()}, reach);
+    });
   }
-  for (const auto& [source, fault] : first_faults) {
-    if (!usable.contains(source)) throw Refusal(fault);
-  }
+  sources.finish();
   for (auto& [cause, names] : left_out)
     add_if_any(watersheds.findings, cause, "pour_points", std::move(names),
                cause == Kind::no_stream_near ? reach : 0);

@@ -49,11 +49,9 @@ void note_areas(Evacuation& study, const Places& spread_out) {
     Finding& finding = all_do || !gets_out(part.cell()) ? others : worse;
     finding.places.push_back(detail::describe(part, "people"));
     finding.heads += part.heads;
-    ++finding.count;
   }
-  for (Finding* const finding : {&worse, &others}) {
-    if (finding->count > 0) study.findings.push_back(std::move(*finding));
-  }
+  for (Finding* const finding : {&worse, &others})
+    detail::add_counted(study.findings, std::move(*finding));
 }
 
 /// A fire map has unburnt specks in which nobody would survive.

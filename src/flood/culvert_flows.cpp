@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 
 #include "src/flood/columns.hpp"
 #include "src/flood/flow.hpp"
@@ -28,13 +27,9 @@ class Pipework {
     }
     std::ranges::sort(mouths_);
     mouths_.erase(std::unique(mouths_.begin(), mouths_.end()), mouths_.end());
-    detail::LargeVector<Index> set_of(node_of(kNone) + 1);
-    std::iota(set_of.begin(), set_of.end(), 0);
+    detail::Sets sets(node_of(kNone) + 1);
     const auto join = [&](Index first, Index second) {
-      const Index set = detail::find_end(set_of, first);
-      if (set == detail::find_end(set_of, second)) return;
-      set_of[set] = detail::find_end(set_of, second);
-      edges_.push_back({first, second});
+      if (sets.join(first, second)) edges_.push_back({first, second});
     };
     for (Index i = 0; i < lines_.size(); ++i) {
       for (std::size_t side = 0; side < 2 && lines_[i].ends[0] != kNone; ++side)

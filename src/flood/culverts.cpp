@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <set>
 #include <utility>
 
@@ -23,15 +22,12 @@ LargeVector<Index> find_systems(const std::vector<Line>& lines, const std::vecto
   for (const Index i : may_join) {
     for (const Cell cell : lines[i]) lines_at[{cell.row, cell.column}].push_back(i);
   }
-  LargeVector<Index> system_of(lines.size());
-  std::iota(system_of.begin(), system_of.end(), 0);
+  Sets systems(lines.size());
   const auto join = [&](Index line, Cell cell) {
     const auto found = lines_at.find({cell.row, cell.column});
     if (found == lines_at.end()) return;
     for (const Index other : found->second) {
-      if (find_end(system_of, other) == find_end(system_of, line)) continue;
-      system_of[find_end(system_of, other)] = find_end(system_of, line);
-      joints.push_back({line, other});
+      if (systems.join(other, line)) joints.push_back({line, other});
     }
     found->second.resize(1);  // it now stands for them all
   };
@@ -41,7 +37,8 @@ LargeVector<Index> find_systems(const std::vector<Line>& lines, const std::vecto
       for (const Direction way : kDirections) join(i, way.from(end));
     }
   }
-  for (Index i = 0; i < lines.size(); ++i) system_of[i] = find_end(system_of, i);
+  LargeVector<Index> system_of(lines.size());
+  for (Index i = 0; i < lines.size(); ++i) system_of[i] = systems.of(i);
   return system_of;
 }
 

@@ -6,6 +6,7 @@
 #include "src/flood/town.hpp"
 #include "src/grid/directions.hpp"
 #include "src/grid/regions.hpp"
+#include "src/terrain/voids.hpp"
 
 namespace mulbul::detail {
 namespace {

@@ -5,14 +5,6 @@
 
 namespace mulbul::detail {
 
-BitGrid nodata_at_sea(const BitGrid& nodata, const BitGrid& sea, Neighbours neighbours) {
-  BitGrid apart = nodata;
-  remove_regions(apart, sea, neighbours);
-  BitGrid joined = nodata;
-  remove(joined, apart);
-  return joined;
-}
-
 template <class T>
 Grid<T> find_sea_onset(GridView<const T> heights, const Surface<T>& surface,
                        const FloodOptions& options) {
@@ -21,7 +13,7 @@ Grid<T> find_sea_onset(GridView<const T> heights, const Surface<T>& surface,
   const std::size_t columns = heights.columns();
   const BitGrid nodata = find_nodata(heights, drainage);
   BitGrid walls = surface.nodata;
-  BitGrid sea = nodata_at_sea(walls, options.sea, drainage.neighbours);
+  BitGrid sea = regions_with(walls, options.sea, drainage.neighbours);
   remove(walls, sea);
   add(sea, options.sea);
 

@@ -4,9 +4,6 @@
 
 namespace mulbul::detail {
 
-/// The nodata that joins the cells of the sea, and so is open water too.
-BitGrid nodata_at_sea(const BitGrid& nodata, const BitGrid& sea, Neighbours neighbours);
-
 /// The level of `options.sea` past which each cell is under it: the least, over paths from the sea,
 /// of the highest ground on the path. Infinite if there is none; nodata has no ground. No building
 /// holds the sea back.

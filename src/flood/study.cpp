@@ -6,7 +6,6 @@
 #include <iterator>
 #include <numeric>
 
-#include "src/flood/cut_outs.hpp"
 #include "src/flood/model.hpp"
 #include "src/flood/puddles.hpp"
 #include "src/flood/sea.hpp"
@@ -14,6 +13,7 @@
 #include "src/grid/regions.hpp"
 #include "src/places/describe.hpp"
 #include "src/terrain/check.hpp"
+#include "src/terrain/cut_outs.hpp"
 
 namespace mulbul {
 namespace {

@@ -5,11 +5,12 @@
 #include <cmath>
 #include <iterator>
 
-#include "src/flood/cut_outs.hpp"
 #include "src/flood/sea.hpp"
+#include "src/grid/regions.hpp"
 #include "src/places/describe.hpp"
 #include "src/places/parts.hpp"
-#include "src/terrain/outlets.hpp"
+#include "src/terrain/cut_outs.hpp"
+#include "src/terrain/voids.hpp"
 
 namespace mulbul {
 namespace detail {
@@ -73,11 +74,6 @@ void add_culverts(const Terrain& terrain, FloodOptions& flood,
 
 }  // namespace
 
-BitGrid nodata_of(const Terrain& terrain) {
-  return std::visit([&](auto heights) { return find_nodata(heights, {.nodata = terrain.nodata}); },
-                    terrain.heights);
-}
-
 FloodOptions options_for(const Terrain& terrain, const Places& footprints, const Places& sea,
                          const Execution& execution, std::vector<std::size_t>& culvert_of_line,
                          Findings& findings) {
@@ -95,19 +91,6 @@ FloodOptions options_for(const Terrain& terrain, const Places& footprints, const
   if (!flood.buildings.empty()) remove(nodata, flood.buildings);
   check_sea(sea, flood.sea, std::move(nodata), terrain.neighbours, findings);
   return flood;
-}
-
-BitGrid check_sea(const Places& sea, const BitGrid& cells, BitGrid nodata, Neighbours neighbours,
-                  Findings& findings) {
-  check_on_map(sea, "sea", findings);
-  BitGrid joined = nodata_at_sea(nodata, cells, neighbours);
-  remove(nodata, joined);
-  if (any(nodata)) findings.push_back({Kind::sea_stops_at_nodata, "sea", count_cells(nodata)});
-  BitGrid unnamed = joined;
-  remove(unnamed, cells);
-  if (any(unnamed)) findings.push_back({Kind::sea_in_nodata, "sea", count_cells(unnamed)});
-  if (!any(cells)) throw Refusal({Kind::no_sea, "sea"});
-  return joined;
 }
 
 std::vector<Grid<double>> add_losses(const Terrain& terrain, const FloodStudyOptions& options,

@@ -27,13 +27,6 @@ auto visit_as_reals(const Terrain& terrain, const Visit& visit) {
   return std::visit(widen, terrain.heights);
 }
 
-BitGrid nodata_of(const Terrain& terrain);
-
-/// Returns the nodata that joins the sea's `cells`, with findings on it and on the rest. Throws
-/// `Refusal` if there is no cell.
-BitGrid check_sea(const Places& sea, const BitGrid& cells, BitGrid nodata, Neighbours neighbours,
-                  Findings& findings);
-
 /// Gives `flood` the study's losses. Returns the grids that it had to make, which `flood` views.
 std::vector<Grid<double>> add_losses(const Terrain& terrain, const FloodStudyOptions& options,
                                      FloodOptions& flood, Findings& findings);

@@ -124,6 +124,14 @@ void remove_regions(BitGrid& cells, const BitGrid& seeds, Neighbours neighbours)
   });
 }
 
+BitGrid regions_with(const BitGrid& cells, const BitGrid& seeds, Neighbours neighbours) {
+  BitGrid apart = cells;
+  remove_regions(apart, seeds, neighbours);
+  BitGrid joined = cells;
+  remove(joined, apart);
+  return joined;
+}
+
 std::size_t for_each_region(BitGrid cells, Neighbours neighbours,
                             const std::function<void(std::size_t, Run)>& visit) {
   RegionTaker taker(cells, neighbours);

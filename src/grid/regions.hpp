@@ -64,6 +64,8 @@ BitGrid dilate(const BitGrid& cells, Neighbours neighbours);
 
 /// Removes from `cells` every region that holds one of `seeds`.
 void remove_regions(BitGrid& cells, const BitGrid& seeds, Neighbours neighbours);
+/// Those regions alone.
+BitGrid regions_with(const BitGrid& cells, const BitGrid& seeds, Neighbours neighbours);
 
 /// Numbers the regions from 0, in the row order of their first cells, and returns how many there
 /// are. Calls `visit(region, run)`, if given, for all of one region before the next.

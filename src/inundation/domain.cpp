@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "src/flood/cut_outs.hpp"
-#include "src/flood/town.hpp"
 #include "src/grid/directions.hpp"
 #include "src/grid/regions.hpp"
 #include "src/terrain/check.hpp"
+#include "src/terrain/cut_outs.hpp"
+#include "src/terrain/voids.hpp"
 
 namespace mulbul::detail {
 namespace {
@@ -70,15 +70,12 @@ BitGrid find_sunk(const Domain& domain, const InundationOptions& options) {
     return domain.sea;
   const auto level = static_cast<float>(options.sea_level->values[0] - domain.datum);
   const auto [rows, columns] = domain.layout;
-  BitGrid apart(rows, columns);
+  BitGrid low(rows, columns);
   for (std::size_t row = 0; row < rows; ++row) {
     const float* const ground = domain.ground.line(row + 1);
-    mark_where(apart.row(row), columns, [=](std::size_t i) { return ground[i] < level; });
+    mark_where(low.row(row), columns, [=](std::size_t i) { return ground[i] < level; });
   }
-  BitGrid sunk = apart;
-  remove_regions(apart, domain.sea, Neighbours::four);
-  remove(sunk, apart);
-  return sunk;
+  return regions_with(low, domain.sea, Neighbours::four);
 }
 
 void measure_lines(Domain& domain, const CellSizes& sizes) {

@@ -5,8 +5,6 @@
 
 namespace mulbul::detail {
 
-Sets::Sets(Index count) : next_(count) { std::iota(next_.begin(), next_.end(), 0); }
-
 Graph::Graph(const Lines& lines, Cuts cuts, Index junctions)
     : nodes_(cuts.size(), kNone), first_links_(lines.size() + 1) {
   // By counting, and then each line's few by sorting.

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "src/grid/sets.hpp"
 #include "src/network/lines.hpp"
 
 namespace mulbul::detail {
@@ -59,19 +60,6 @@ class Graph {
   std::vector<Spot> spots_;
   std::vector<RoadLink> links_;
   std::vector<Index> first_links_;  // of each line
-};
-
-/// Sets of things that are joined.
-class Sets {
- public:
-  explicit Sets(LargeVector<Index> next) : next_(std::move(next)) {}
-  explicit Sets(Index count);
-
-  Index of(Index item) { return find_end(next_, item); }
-  void join(Index one, Index other) { next_[of(one)] = of(other); }
-
- private:
-  LargeVector<Index> next_;
 };
 
 }  // namespace mulbul::detail

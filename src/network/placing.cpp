@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include "src/places/describe.hpp"
 #include "src/places/wrap.hpp"
@@ -47,11 +45,6 @@ Point middle_of(const Shape& shape) {
     middle.x = (sides[i - 1] + sides[i]) / 2;
   }
   return middle;
-}
-
-void add_counted(Findings& findings, Finding finding) {
-  finding.count = finding.places.size();
-  if (finding.count > 0) findings.push_back(std::move(finding));
 }
 
 }  // namespace
@@ -111,8 +104,7 @@ void Placer::for_each_part(const MapPlaces& places, std::string_view input, Role
   const double snap = network_.options.snap;
   Finding far = about(Kind::far_from_roads, input, {}, snap);
   Finding nowhere = about(Kind::no_geometry, input, {});
-  std::map<std::size_t, std::string> first_faults;  // by source
-  std::set<std::size_t> usable;
+  SourceCheck sources;
   for (std::size_t i = 0; i < places.size(); ++i) {
     const Geometry parts = shapes_on(lines.frame(), places[i]);
     const double heads = role == Role::person ? places[i].heads : 0;
@@ -125,7 +117,7 @@ void Placer::for_each_part(const MapPlaces& places, std::string_view input, Role
     const std::vector<double> shares = parts.size() > 1 ? shares_of(parts) : std::vector{1.0};
     for (std::size_t part = 0; part < parts.size(); ++part) {
       if (place(i, &parts[part], shares[part])) {
-        if (places[i].source) usable.insert(*places[i].source);
+        sources.use(places[i].source);
         continue;
       }
       far.places.push_back(describe(places, i, input) +
@@ -133,12 +125,12 @@ void Placer::for_each_part(const MapPlaces& places, std::string_view input, Role
       far.heads += heads * shares[part];
       const std::optional<Nearby> road = nearest(middle_of(parts[part]), INFINITY, role);
       far.needed = std::max(far.needed, road ? road->metres : INFINITY);
-      if (places[i].source) first_faults.emplace(*places[i].source, far.places.back());
+      sources.leave_out(places[i].source, [&] {
+        return about(Kind::no_road_near, input, {far.places.back()}, snap);
+      });
     }
   }
-  for (const auto& [source, where] : first_faults) {
-    if (!usable.contains(source)) throw Refusal(about(Kind::no_road_near, input, {where}, snap));
-  }
+  sources.finish();
   for (Finding* const finding : {&far, &nowhere}) {
     if (input == "people" || input == "exits")
       unplaced.insert(unplaced.end(), finding->places.begin(), finding->places.end());

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "src/grid/directions.hpp"
 #include "src/grid/regions.hpp"
@@ -99,23 +98,26 @@ Places in_rows(const Places& places, std::size_t first, std::size_t rows) {
 }
 
 void check_on_map(const Places& places, std::string_view input, Findings& findings) {
-  std::set<std::size_t> usable;
-  for (const Place& place : places) {
-    if (place.source && !place.runs.empty()) usable.insert(*place.source);
-  }
+  detail::SourceCheck sources;
   std::vector<std::string> outside;
   std::vector<std::string> nowhere;
   for (const Place& place : places) {
     if (!place.source) continue;
-    if (!usable.contains(*place.source))
-      throw Refusal(
-          detail::about(Finding::Kind::none_on_the_map, input, {detail::describe(place, input)}));
+    if (place.runs.empty()) {
+      sources.leave_out(place.source, [&] {
+        return detail::about(Finding::Kind::none_on_the_map, input,
+                             {detail::describe(place, input)});
+      });
+    } else {
+      sources.use(place.source);
+    }
     const auto note = [&](const Place& part) {
       if (part.runs.empty())
         (detail::is_nowhere(part) ? nowhere : outside).push_back(detail::describe(part, input));
     };
     place.runs.empty() ? note(place) : detail::for_each_part(place, input, note);
   }
+  sources.finish();
   detail::add_if_any(findings, Finding::Kind::no_geometry, input, std::move(nowhere));
   detail::add_if_any(findings, Finding::Kind::off_the_map, input, std::move(outside));
 }
@@ -154,6 +156,26 @@ Finding about(Finding::Kind kind, std::string_view input, std::vector<std::strin
 void add_if_any(Findings& findings, Finding::Kind kind, std::string_view input,
                 std::vector<std::string> places, double size) {
   if (!places.empty()) findings.push_back(about(kind, input, std::move(places), size));
+}
+
+void add_counted(Findings& findings, Finding finding) {
+  finding.count = finding.places.size();
+  if (finding.count > 0) findings.push_back(std::move(finding));
+}
+
+void SourceCheck::use(std::optional<std::size_t> source) {
+  if (source) usable_.insert(*source);
+}
+
+void SourceCheck::leave_out(std::optional<std::size_t> source,
+                            const std::function<Finding()>& fault) {
+  if (source && !first_faults_.contains(*source)) first_faults_.emplace(*source, fault());
+}
+
+void SourceCheck::finish() const {
+  for (const auto& [source, fault] : first_faults_) {
+    if (!usable_.contains(source)) throw Refusal(fault);
+  }
 }
 
 }  // namespace detail

@@ -1,6 +1,4 @@
 // How a site puts places on its open ground, and what it says of them.
-#include <map>
-#include <set>
 
 #include "mulbul/site.hpp"
 #include "src/places/describe.hpp"
@@ -47,21 +45,17 @@ class Placer {
       place.parts = std::move(whole.parts);
     }
     place.fringe.clear();
-    if (place.source && !place.runs.empty()) usable_.insert(*place.source);
+    if (!place.runs.empty()) sources_.use(place.source);
   }
 
   /// Returns how the findings call those that were left out.
   std::vector<std::string> finish(Findings& findings) {
-    for (const auto& [source, fault] : first_faults_) {
-      if (!usable_.contains(source)) throw Refusal(fault);
-    }
+    sources_.finish();
     std::vector<std::string> left_out;
     for (const Finding* const finding : {&unplaced_, &nowhere_, &closed_})
       left_out.insert(left_out.end(), finding->places.begin(), finding->places.end());
-    for (Finding* const finding : {&closed_, &moved_, &nowhere_, &unplaced_}) {
-      finding->count = finding->places.size();
-      if (finding->count > 0) findings.push_back(std::move(*finding));
-    }
+    for (Finding* const finding : {&closed_, &moved_, &nowhere_, &unplaced_})
+      detail::add_counted(findings, std::move(*finding));
     return left_out;
   }
 
@@ -92,10 +86,10 @@ class Placer {
     finding.places.push_back(detail::describe(part, input_));
     if (counts_heads_) finding.heads += part.heads;
     snapper_.raise_to_reach(part, unplaced_.needed);
-    if (!part.source || first_faults_.contains(*part.source)) return;
-    first_faults_.emplace(*part.source,
-                          detail::about(part.runs.empty() ? Kind::none_on_the_map : Kind::on_a_wall,
-                                        input_, {finding.places.back()}, unplaced_.size));
+    sources_.leave_out(part.source, [&] {
+      return detail::about(part.runs.empty() ? Kind::none_on_the_map : Kind::on_a_wall, input_,
+                           {finding.places.back()}, unplaced_.size);
+    });
   }
 
   const Ground& ground_;
@@ -103,8 +97,7 @@ class Placer {
   detail::Snapper snapper_, off_closures_;
   std::string_view input_;
   Finding moved_, unplaced_, closed_, nowhere_;
-  std::map<std::size_t, Finding> first_faults_;  // by source
-  std::set<std::size_t> usable_;
+  detail::SourceCheck sources_;
 };
 
 }  // namespace

@@ -30,20 +30,13 @@ struct Patches {
       areas.back().first += static_cast<double>(run.end - run.begin) * land.sizes.area(run.row);
     });
     BitGrid seeds = edge_cells(land.rows(), land.columns());
-    const auto joined_to_seeds = [&] {
-      BitGrid apart = fuel;
-      remove_regions(apart, seeds, Neighbours::four);
-      BitGrid joined = fuel;
-      remove(joined, apart);
-      return joined;
-    };
     if (!areas.empty())
       seeds.set(std::ranges::max(areas, {}, &std::pair<double, Cell>::first).second);
-    open = joined_to_seeds();
+    open = regions_with(fuel, seeds, Neighbours::four);
     for (const auto& [area, first] : areas) {
       if (area >= kLeastWildland) seeds.set(first);
     }
-    wildland = joined_to_seeds();
+    wildland = regions_with(fuel, seeds, Neighbours::four);
   }
 
   BitGrid open;      ///< The largest, and those on the map's edge.

@@ -1,10 +1,10 @@
-#include "src/flood/cut_outs.hpp"
+#include "src/terrain/cut_outs.hpp"
 
 #include <cmath>
 
-#include "src/flood/town.hpp"
 #include "src/grid/directions.hpp"
 #include "src/grid/regions.hpp"
+#include "src/terrain/voids.hpp"
 
 namespace mulbul::detail {
 namespace {
@@ -19,9 +19,7 @@ BitGrid margins_of(const Terrain& terrain, const Places& sea) {
   const BitGrid roofs = cells_of(terrain.buildings, terrain.rows(), terrain.columns());
   BitGrid margins = nodata_of(terrain);
   remove_regions(margins, meant_to_drain(terrain, sea), terrain.neighbours);
-  BitGrid others = margins;
-  remove_regions(others, roofs, terrain.neighbours);
-  remove(margins, others);
+  margins = regions_with(margins, roofs, terrain.neighbours);
   remove(margins, roofs);
   return margins;
 }
