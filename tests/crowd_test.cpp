@@ -6,18 +6,11 @@
 #include "src/evacuation/gates.hpp"
 #include "src/grid/rising_queue.hpp"
 #include "tests/grounds.hpp"
+#include "tests/studies.hpp"
 #include "tests/twins/crowd.hpp"
 
 namespace mulbul::test {
 namespace {
-
-double heads_out_of(const Evacuation& study) {
-  return study.heads_by_outcome[0] + study.heads_by_outcome[1];
-}
-
-bool has_finding(const Evacuation& study, Finding::Kind kind) {
-  return std::ranges::count(study.findings, kind, &Finding::kind) > 0;
-}
 
 RC_GTEST_PROP(RisingQueue, GivesTheOrderOfASet, ()) {
   Dice dice = draw_dice();
@@ -290,16 +283,16 @@ TEST_P(Benchmarks, OfImoAndRimeaHoldToFivePerCent) {
   for (const auto& [by_hand, study] : rooms) {
     EXPECT_NEAR(study.crowd.clearance, by_hand, 0.05 * by_hand);
     EXPECT_NEAR(study.crowd.queues.values<double>("width")[0], 1, 1e-9);
-    EXPECT_EQ(has_finding(study, Finding::Kind::coarse_gates), cell > 0.25);
+    EXPECT_EQ(has(study.findings, Finding::Kind::coarse_gates), cell > 0.25);
     RecordProperty(std::to_string(std::lround(by_hand)), std::to_string(study.crowd.clearance));
   }
 }
 
 TEST(Queues, AreMissedAloudWhenLeftOut) {
   EXPECT_TRUE(
-      has_finding(empty_room(0.5, {8, 5}, 100, {{3, 0}}, false), Finding::Kind::crowded_exit));
+      has(empty_room(0.5, {8, 5}, 100, {{3, 0}}, false).findings, Finding::Kind::crowded_exit));
   EXPECT_FALSE(
-      has_finding(empty_room(0.5, {8, 5}, 2, {{3, 0}}, false), Finding::Kind::crowded_exit));
+      has(empty_room(0.5, {8, 5}, 2, {{3, 0}}, false).findings, Finding::Kind::crowded_exit));
 }
 
 TEST(Queues, HoldACrowdAtACrackThatItsStepsWouldSkip) {

@@ -10,8 +10,6 @@
 namespace mulbul::test {
 namespace {
 
-using Kind = Finding::Kind;
-
 /// Patchy fuel, hills, a forest, and ground that does not burn. The first cell has fuel.
 Landscape random_landscape(Dice& dice, std::size_t rows, std::size_t columns) {
   const auto layer = [&](const auto& value_of) {

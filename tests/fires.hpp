@@ -1,7 +1,7 @@
 #pragma once
 
 #include "mulbul/wildfire.hpp"
-#include "tests/support.hpp"
+#include "tests/studies.hpp"
 
 namespace mulbul::test {
 
@@ -48,10 +48,6 @@ inline WildfireOptions in_flames(double mph, double from, Moisture moisture = kM
           .wind_height = WindHeight::midflame,
           .wind_limit = false,
           .moisture = {{0, moisture}}};
-}
-
-inline bool has(const Findings& findings, Finding::Kind kind) {
-  return std::ranges::count(findings, kind, &Finding::kind) > 0;
 }
 
 }  // namespace mulbul::test

@@ -283,10 +283,6 @@ TEST(Inundation, WhatMayBeTooHopefulIsFound) {
   EXPECT_EQ(kinds_of(run_on({ground.view()}, options).findings()), std::vector{Kind::ends_early});
 }
 
-bool has(const Inundation& run, Kind kind) {
-  return std::ranges::count(kinds_of(run.findings()), kind) > 0;
-}
-
 TEST(Inundation, AWaveThatIsStillAtSeaIsStillRising) {
   const Grid<float> ground =
       made_of(1, 200, [](double, double column) { return column < 190 ? -10 : 1; });
@@ -296,16 +292,16 @@ TEST(Inundation, AWaveThatIsStillAtSeaIsStillRising) {
                                  .sea = {place_at({0, 0})},
                                  .sea_level = Series{{0, 30, 60}, {0, 2, 0}}});
   EXPECT_EQ(run.summary().values<double>("flooded")[0], 0);
-  EXPECT_TRUE(has(run, Kind::still_rising));
+  EXPECT_TRUE(has(run.findings(), Kind::still_rising));
 }
 
 TEST(Inundation, ARiverThatLeavesByItsUpstreamEdgeIsFound) {
   const Grid<float> ground = made_of(1, 60, [](double, double column) { return -column / 1000; });
   InundationOptions options{
       .until = 600, .inflows = {place_at({0, 1})}, .discharges = {steady(0.1)}};
-  EXPECT_TRUE(has(run_on({ground.view()}, options), Kind::water_at_edge));
+  EXPECT_TRUE(has(run_on({ground.view()}, options).findings(), Kind::water_at_edge));
   options.open_edges.left = false;
-  EXPECT_FALSE(has(run_on({ground.view()}, options), Kind::water_at_edge));
+  EXPECT_FALSE(has(run_on({ground.view()}, options).findings(), Kind::water_at_edge));
 }
 
 TEST(Inundation, ASurgeThatAnOpenEdgeDrainsIsFound) {
@@ -315,10 +311,10 @@ TEST(Inundation, ASurgeThatAnOpenEdgeDrainsIsFound) {
                             .sea = {place_over({0, 0}, {8, 0}), place_at({4, 19})},
                             .sea_level = Series{{0, 60}, {-1, 1}}};
   const Inundation open = run_on({ground.view()}, options);
-  EXPECT_TRUE(has(open, Kind::water_at_edge));
-  EXPECT_TRUE(has(open, Kind::sea_on_high_ground));
+  EXPECT_TRUE(has(open.findings(), Kind::water_at_edge));
+  EXPECT_TRUE(has(open.findings(), Kind::sea_on_high_ground));
   options.open_edges = {false, true, false, false};
-  EXPECT_FALSE(has(run_on({ground.view()}, options), Kind::water_at_edge));
+  EXPECT_FALSE(has(run_on({ground.view()}, options).findings(), Kind::water_at_edge));
 }
 
 TEST(Inundation, AStillSeaStaysStillBetweenOpenEdges) {
@@ -327,7 +323,7 @@ TEST(Inundation, AStillSeaStaysStillBetweenOpenEdges) {
   const Inundation run = run_on(
       {ground.view()}, {.until = 60, .sea = {place_over({0, 0}, {19, 0})}, .sea_level = steady(0)});
   EXPECT_EQ(std::ranges::max(run.peak_speed()), 0);
-  EXPECT_FALSE(has(run, Kind::narrow_sea));
+  EXPECT_FALSE(has(run.findings(), Kind::narrow_sea));
 }
 
 TEST(Inundation, ASeaOfOneCellIsStableAndIsFound) {
@@ -339,7 +335,7 @@ TEST(Inundation, ASeaOfOneCellIsStableAndIsFound) {
                                                              .sea_level = Series{{0, 30}, {0, 4}}});
   EXPECT_LT(std::ranges::max(run.peak_speed()), 20);
   EXPECT_NEAR(run.peak_depth_at({3, 3}), 9, 1);
-  EXPECT_TRUE(has(run, Kind::narrow_sea));
+  EXPECT_TRUE(has(run.findings(), Kind::narrow_sea));
 }
 
 TEST(Inundation, ALevelEdgeThatPondsWaterIsFound) {
@@ -348,7 +344,7 @@ TEST(Inundation, ALevelEdgeThatPondsWaterIsFound) {
   const Inundation run = run_on(
       {ground.view()},
       {.until = 900, .manning = 0.1, .inflows = {place_at({0, 0})}, .discharges = {steady(0.1)}});
-  EXPECT_TRUE(has(run, Kind::edge_holds_water));
+  EXPECT_TRUE(has(run.findings(), Kind::edge_holds_water));
 }
 
 TEST(Inundation, AHoleInTheFloodIsFoundAndIsNoRefuge) {
@@ -357,8 +353,8 @@ TEST(Inundation, AHoleInTheFloodIsFoundAndIsNoRefuge) {
   const Grid<float> water(7, 7, 1);
   const Inundation run =
       run_on({ground.view()}, {.until = 1, .open_edges = kClosed, .water = water});
-  EXPECT_TRUE(has(run, Kind::water_on_nodata));
-  EXPECT_TRUE(has(run, Kind::water_at_nodata));
+  EXPECT_TRUE(has(run.findings(), Kind::water_on_nodata));
+  EXPECT_TRUE(has(run.findings(), Kind::water_at_nodata));
   EXPECT_EQ((run.arrival()[{3, 3}]), 0);
 }
 
@@ -367,7 +363,7 @@ TEST(Inundation, ASheetTooFastToStandInIsFoundThoughItNeverArrives) {
   const Grid<float> water(1, 200, 0.08F);
   const Inundation run = run_on({ground.view()}, {.until = 9, .manning = 0.02, .water = water});
   EXPECT_EQ(run.hazard_at({0, 150}), 6);
-  EXPECT_TRUE(has(run, Kind::unsafe_but_shallow));
+  EXPECT_TRUE(has(run.findings(), Kind::unsafe_but_shallow));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <numeric>
 
 #include "mulbul/network_evacuation.hpp"
-#include "tests/support.hpp"
+#include "tests/studies.hpp"
 
 namespace mulbul::test {
 namespace {
@@ -14,10 +14,6 @@ MapPlace box_of(Point least, Point most) {
 
 double first_of(const NetworkEvacuation& study, const char* column, std::size_t row = 0) {
   return study.people.values<double>(column)[row];
-}
-
-double heads_out_of(const NetworkEvacuation& study) {
-  return study.heads_by_outcome[0] + study.heads_by_outcome[1];
 }
 
 /// Streets between points of a lattice, some one-way, under a hazard on cells that suit none.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mulbul/crowd.hpp"
 #include "mulbul/findings.hpp"
 #include "mulbul/table.hpp"
 #include "tests/support.hpp"
@@ -12,6 +13,14 @@ inline std::vector<Kind> kinds_of(const Findings& findings) {
   std::vector<Kind> kinds(findings.size());
   std::ranges::transform(findings, kinds.begin(), &Finding::kind);
   return kinds;
+}
+
+inline bool has(const Findings& findings, Kind kind) {
+  return std::ranges::count(findings, kind, &Finding::kind) > 0;
+}
+
+inline double heads_out_of(const Outcomes& study) {
+  return study.heads_by_outcome[0] + study.heads_by_outcome[1];
 }
 
 template <class T>

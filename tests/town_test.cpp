@@ -4,14 +4,11 @@
 #include "mulbul/outlines.hpp"
 #include "src/grid/regions.hpp"
 #include "tests/floods.hpp"
+#include "tests/studies.hpp"
 #include "tests/twins/town.hpp"
 
 namespace mulbul::test {
 namespace {
-
-bool has(const Findings& findings, Finding::Kind kind) {
-  return std::ranges::count(findings, kind, &Finding::kind) > 0;
-}
 
 Place place_where(std::size_t side, const std::function<bool(Cell)>& is_in) {
   BitGrid cells(side, side);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/draw/relief.hpp"
+#include "io/draw/usual_span.hpp"
 #include "mulbul/wording.hpp"
 #include "src/grid/regions.hpp"
 
@@ -60,15 +61,9 @@ BitGrid FireScene::trigger_line() const {
 }
 
 double FireScene::span() const {
-  constexpr std::size_t kSamples = 100'000;
-  std::vector<float> times{0};
-  for (std::size_t i = 0; i < fire.arrival.size(); i += (fire.arrival.size() / kSamples) | 1U) {
-    if (std::isfinite(fire.arrival[i])) times.push_back(fire.arrival[i]);
-  }
-  std::ranges::sort(times);
+  const UsualSpan usual(fire.arrival.size(), [&](std::size_t i) { return fire.arrival[i]; });
   const double end = fire.perimeters.values<double>("time").back();
-  return std::max(
-      1.0, std::isinf(options.until) ? std::min(end, 2.0 * times[times.size() * 9 / 10]) : end);
+  return std::max(1.0, std::isinf(options.until) ? std::min(end, usual.limit) : end);
 }
 
 const std::vector<Class>& fire_types() {

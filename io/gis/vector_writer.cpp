@@ -14,23 +14,12 @@
 #include "io/gis/own_fields.hpp"
 #include "io/text/characters.hpp"
 #include "io/text/csv_writer.hpp"
+#include "io/turns.hpp"
 #include "mulbul/error.hpp"
 #include "mulbul/outlines.hpp"
 
 namespace mulbul::gis {
 namespace {
-
-/// Its two ends, even if they are one cell, and the cells between where it turns.
-std::vector<Cell> corners_of(std::span<const Cell> route) {
-  std::vector<Cell> corners{route.front()};
-  for (std::size_t i = 1; i + 1 < route.size(); ++i) {
-    const bool goes_straight = route[i - 1].row + route[i + 1].row == 2 * route[i].row &&
-                               route[i - 1].column + route[i + 1].column == 2 * route[i].column;
-    if (!goes_straight) corners.push_back(route[i]);
-  }
-  corners.push_back(route.back());
-  return corners;
-}
 
 /// From that grid's coordinates.
 std::unique_ptr<OGRGeometry> polygons_of(const Geometry& areas, const Frame& grid) {
@@ -141,7 +130,8 @@ void VectorWriter::add_routes(const std::string& layer, const Table& table,
   add_lines(layer, table, [&](std::size_t row) {
     line.clear();
     if (const std::optional<Route>& route = routes[row]) {
-      for (const Cell cell : corners_of(route->cells)) line.push_back(frame_.centre(cell));
+      for (const Cell cell : turns_of(route->cells)) line.push_back(frame_.centre(cell));
+      if (line.size() == 1) line.push_back(line[0]);  // a line needs two ends
     }
     return std::span(line);
   });

@@ -1,4 +1,5 @@
 #include "io/report/escape_marks.hpp"
+#include "io/turns.hpp"
 
 namespace mulbul::report {
 namespace {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/draw/relief.hpp"
+#include "io/draw/usual_span.hpp"
 #include "io/report/escape_marks.hpp"
 #include "io/report/escape_people.hpp"
 #include "io/report/page.hpp"
@@ -16,20 +17,14 @@ bool is_exit(const Scene& scene, Cell cell) {
   return scene.exits.rows() > 0 && scene.exits[cell] && scene.ground.is_open(cell);
 }
 
-/// In seconds, until the hazard has come everywhere that it will. A few places that it takes far
-/// longer to reach would leave no stops for the rest.
+/// In seconds, until the hazard has come everywhere that it will.
 std::vector<double> time_stops(const Evacuation& study) {
   constexpr double kMostSteps = 200;
-  constexpr std::size_t kSamples = 100'000;
   const GridView<const double> hazard = study.scene.hazard;
-  std::vector<double> times{0};
-  for (std::size_t i = 0; i < hazard.size(); i += (hazard.size() / kSamples) | 1U) {
-    if (std::isfinite(hazard[i]) && study.scene.ground.is_open(hazard.cell_at(i)))
-      times.push_back(hazard[i]);
-  }
-  std::ranges::sort(times);
-  const double last =
-      std::max({std::min(times.back(), 2 * times[times.size() * 9 / 10]), study.delay, 1.0});
+  const draw::UsualSpan span(hazard.size(), [&](std::size_t i) {
+    return study.scene.ground.is_open(hazard.cell_at(i)) ? hazard[i] : NAN;
+  });
+  const double last = std::max({std::min(span.latest, span.limit), study.delay, 1.0});
   return slider_stops(round_time(last / kMostSteps), last, std::array{study.delay});
 }
 

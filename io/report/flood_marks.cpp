@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "io/draw/water_picture.hpp"
+#include "io/turns.hpp"
 
 namespace mulbul::report {
 namespace {
@@ -63,36 +64,22 @@ Ranking worst_first(const FloodStudy& study, std::span<const double> onsets, dou
 }  // namespace
 
 Marks mark_buildings(const FloodResults& results, std::span<const double> stops) {
-  constexpr std::size_t kMostBuildings = 20'000;
-  constexpr std::size_t kMostBytes = 2'800'000;
-  constexpr std::size_t kMostRows = 2000;
   const FloodStudy& study = results.study;
   const std::vector<double> onsets = study.building_onsets(results.deeper_than);
   const Ranking ranking = worst_first(study, onsets, stops.back());
   const std::span kept(ranking.order.data(), std::min(ranking.order.size(), kMostBuildings));
   const Grid<double> flows = study.building_flows(stops, kept);
   const Grid<float> depths = study.building_depths(stops, kept);
-  return fitted(kept.size(), kMostBytes, [&](std::size_t count) {
-    Marks marks{{{"count", ranking.order.size()},
-                 {"off_map", onsets.size() - ranking.order.size()},
-                 {"exposed", ranking.exposed},
-                 {"reached", count_past(onsets, stops)},
-                 {"large_flow", kLargeFlow},
-                 {"label", results.label == nullptr ? Json() : Json(shown(results.label->name))},
-                 {"labels", Json::array()},
-                 {"columns", own_columns(results.own)},
-                 {"rows", Json::array()}},
-                {}};
+  return fitted(kept.size(), kMostBuildingBytes, [&](std::size_t count) {
+    Marks marks = building_marks({{"count", ranking.order.size()},
+                                  {"off_map", onsets.size() - ranking.order.size()},
+                                  {"exposed", ranking.exposed},
+                                  {"reached", count_past(onsets, stops)},
+                                  {"large_flow", kLargeFlow}},
+                                 results.own, results.label);
     for (std::size_t i = 0; i < count; ++i) {
-      const Place& footprint = study.footprints()[kept[i]];
       const double onset = onsets[kept[i]];
-      marks.facts["labels"].push_back(label_for(footprint, kept[i], results.label));
-      if (i < kMostRows) {
-        marks.facts["rows"].push_back(
-            {{"fields", own_fields(results.own, kept[i])}, {"cell", to_json(footprint.cell())}});
-      }
-      add_boxes(footprint, marks.layers);
-      marks.layers["house_number"].add(static_cast<double>(kept[i] + 1));
+      add_building(study.footprints()[kept[i]], kept[i], results.own, results.label, marks);
       marks.layers["house_onset"].add(onset < 0 ? -1 : std::floor(1e6 * onset));
       marks.layers["house_first"].add(
           static_cast<double>(std::ranges::upper_bound(stops, onset) - stops.begin()));

@@ -46,9 +46,6 @@ std::vector<double> areas_reached(GridView<const float> arrival, const Inundatio
 /// The worst of those that are rated, by their class and then their depth.
 Marks mark_exposure(const Inundation& run, std::span<const double> stops, const Table& own,
                     const Column* label) {
-  constexpr std::size_t kMostBuildings = 20'000;
-  constexpr std::size_t kMostBytes = 2'800'000;
-  constexpr std::size_t kMostRows = 2000;
   const Table table = run.buildings();
   const auto depths = table.values<float>("peak_depth");
   const auto speeds = table.values<float>("peak_speed");
@@ -64,25 +61,13 @@ Marks mark_exposure(const Inundation& run, std::span<const double> stops, const 
   std::partial_sum(reached.begin(), reached.end(), reached.begin());
   std::ranges::stable_sort(order, std::greater{},
                            [&](std::size_t i) { return std::pair(classes[i], depths[i]); });
-  return fitted(std::min(order.size(), kMostBuildings), kMostBytes, [&](std::size_t count) {
-    Marks marks{{{"count", order.size()},
-                 {"unrated", depths.size() - order.size()},
-                 {"reached", reached},
-                 {"label", label == nullptr ? Json() : Json(shown(label->name))},
-                 {"labels", Json::array()},
-                 {"columns", own_columns(own)},
-                 {"rows", Json::array()}},
-                {}};
+  return fitted(std::min(order.size(), kMostBuildings), kMostBuildingBytes, [&](std::size_t count) {
+    Marks marks = building_marks(
+        {{"count", order.size()}, {"unrated", depths.size() - order.size()}, {"reached", reached}},
+        own, label);
     for (std::size_t rank = 0; rank < count; ++rank) {
       const std::size_t i = order[rank];
-      const Place& footprint = run.footprints()[i];
-      marks.facts["labels"].push_back(label_for(footprint, i, label));
-      if (rank < kMostRows) {
-        marks.facts["rows"].push_back(
-            {{"fields", own_fields(own, i)}, {"cell", to_json(footprint.cell())}});
-      }
-      add_boxes(footprint, marks.layers);
-      marks.layers["house_number"].add(static_cast<double>(i + 1));
+      add_building(run.footprints()[i], i, own, label, marks);
       marks.layers["house_depth"].add(millimetres_of(depths[i]));
       marks.layers["house_speed"].add(100 * speeds[i]);
       marks.layers["house_class"].add(classes[i]);

@@ -58,6 +58,28 @@ Json north_of(const Subject& subject) {
   return std::atan2(right, subject.shape().south_up ? -up : up);
 }
 
+/// Adds each run of a footprint, joined to those below that span the same columns.
+void add_boxes(const Place& footprint, Layers& layers) {
+  const std::vector<Run>& runs = footprint.runs;
+  std::size_t boxes = 0;
+  for (std::size_t first = 0, end = 0; first < runs.size(); first = end, ++boxes) {
+    const Run& top = runs[first];
+    while (end < runs.size() && runs[end].begin == top.begin && runs[end].end == top.end &&
+           runs[end].row == top.row + (end - first))
+      ++end;
+    layers["box_left"].add(static_cast<double>(top.begin));
+    layers["box_top"].add(static_cast<double>(top.row));
+    layers["box_width"].add(static_cast<double>(top.end - top.begin));
+    layers["box_height"].add(static_cast<double>(end - first));
+  }
+  layers["house_boxes"].add(static_cast<double>(boxes));
+}
+
+std::string label_for(const Place& footprint, std::size_t row, const Column* label) {
+  return shown(label == nullptr ? footprint.name
+                                : std::get<std::vector<std::string>>(label->values)[row]);
+}
+
 }  // namespace
 
 Picture sample(const Frame& frame, std::size_t step) {
@@ -133,17 +155,6 @@ std::string text_of(const Json& facts) {
   return facts.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::vector<Cell> turns_of(std::span<const Cell> line) {
-  std::vector<Cell> turns;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    if (at == 0 || at + 1 == line.size() ||
-        line[at - 1].row + line[at + 1].row != 2 * line[at].row ||
-        line[at - 1].column + line[at + 1].column != 2 * line[at].column)
-      turns.push_back(line[at]);
-  }
-  return turns;
-}
-
 std::string hex_of(draw::Colour colour) {
   return fmt::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue);
 }
@@ -153,22 +164,6 @@ Json list_grades(std::span<const draw::Grade> scale) {
   for (const auto& [from, colour, width] : scale)
     grades.push_back({{"from", from}, {"colour", hex_of(colour)}, {"width", width}});
   return grades;
-}
-
-void add_boxes(const Place& footprint, Layers& layers) {
-  const std::vector<Run>& runs = footprint.runs;
-  std::size_t boxes = 0;
-  for (std::size_t first = 0, end = 0; first < runs.size(); first = end, ++boxes) {
-    const Run& top = runs[first];
-    while (end < runs.size() && runs[end].begin == top.begin && runs[end].end == top.end &&
-           runs[end].row == top.row + (end - first))
-      ++end;
-    layers["box_left"].add(static_cast<double>(top.begin));
-    layers["box_top"].add(static_cast<double>(top.row));
-    layers["box_width"].add(static_cast<double>(top.end - top.begin));
-    layers["box_height"].add(static_cast<double>(end - first));
-  }
-  layers["house_boxes"].add(static_cast<double>(boxes));
 }
 
 void paint_relief(const Subject& subject, const draw::Field& height, Picture& picture) {
@@ -203,9 +198,22 @@ Marks fitted(std::size_t count, std::size_t most_bytes,
   }
 }
 
-std::string label_for(const Place& footprint, std::size_t row, const Column* label) {
-  return shown(label == nullptr ? footprint.name
-                                : std::get<std::vector<std::string>>(label->values)[row]);
+Marks building_marks(Json facts, const Table& own, const Column* label) {
+  facts.update({{"label", label == nullptr ? Json() : Json(shown(label->name))},
+                {"labels", Json::array()},
+                {"columns", own_columns(own)},
+                {"rows", Json::array()}});
+  return {std::move(facts), {}};
+}
+
+void add_building(const Place& footprint, std::size_t row, const Table& own, const Column* label,
+                  Marks& marks) {
+  constexpr std::size_t kMostRows = 2000;
+  marks.facts["labels"].push_back(label_for(footprint, row, label));
+  if (Json& rows = marks.facts["rows"]; rows.size() < kMostRows)
+    rows.push_back({{"fields", own_fields(own, row)}, {"cell", to_json(footprint.cell())}});
+  add_boxes(footprint, marks.layers);
+  marks.layers["house_number"].add(static_cast<double>(row + 1));
 }
 
 Json own_fields(const Table& fields, std::size_t row) {

@@ -94,9 +94,6 @@ std::string make_page(const Subject& subject, Json facts,
 /// Bytes that are not UTF-8 are replaced.
 std::string text_of(const Json& facts);
 
-/// A line's ends, and the cells at which it changes direction.
-std::vector<Cell> turns_of(std::span<const Cell> line);
-
 /// Whole, and at least 1 if there is any water.
 inline double millimetres_of(double depth) {
   return depth > 0 ? std::max(1.0, std::rint(1000 * depth)) : 0;
@@ -114,8 +111,16 @@ inline std::size_t stride_for(std::size_t count, std::size_t most) {
 std::string hex_of(draw::Colour colour);
 Json list_grades(std::span<const draw::Grade> scale);
 
-/// Adds each run of a footprint, joined to those below that span the same columns.
-void add_boxes(const Place& footprint, Layers& layers);
+/// The most buildings that a page marks, and the most bytes that it gives them.
+inline constexpr std::size_t kMostBuildings = 20'000;
+inline constexpr std::size_t kMostBuildingBytes = 2'800'000;
+
+/// Those `facts`, ready for `add_building`. `own` has the user's fields.
+Marks building_marks(Json facts, const Table& own, const Column* label);
+/// Adds its footprint, its number and its name, which is its `row` of `label` if there is one. The
+/// first few thousand also get a row of the page's table.
+void add_building(const Place& footprint, std::size_t row, const Table& own, const Column* label,
+                  Marks& marks);
 
 /// Fills the layers "shade" and "height".
 void paint_relief(const Subject& subject, const draw::Field& height, Picture& picture);
@@ -125,8 +130,6 @@ Json list_marks(std::size_t count, const std::function<Json(std::size_t)>& mark)
 
 /// A user's text, cut to what a table can show.
 std::string shown(const std::string& text);
-/// What the page calls a building: its row of `label`, or without that its name.
-std::string label_for(const Place& footprint, std::size_t row, const Column* label);
 /// The first few of a user's fields, which are text; and their names.
 Json own_fields(const Table& fields, std::size_t row);
 Json own_columns(const Table& fields);

@@ -210,12 +210,6 @@ class Mover {
 
 }  // namespace
 
-std::vector<std::size_t> numbers_below(std::size_t count) {
-  std::vector<std::size_t> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbers;
-}
-
 void for_each_speed(Ways& ways, std::span<const Traveller> travellers,
                     std::vector<std::size_t> numbers, const OpenExits& open,
                     const std::function<void(std::span<const std::size_t>)>& visit) {

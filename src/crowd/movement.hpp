@@ -4,6 +4,7 @@
 #include "mulbul/crowd.hpp"
 #include "mulbul/escape.hpp"
 #include "src/crowd/queues.hpp"
+#include "src/grid/numbers.hpp"
 
 namespace mulbul::detail {
 
@@ -57,6 +58,4 @@ void for_each_speed(Ways& ways, std::span<const Traveller> travellers,
                     const std::function<void(std::span<const std::size_t>)>& visit);
 
 /// From 0.
-std::vector<std::size_t> numbers_below(std::size_t count);
-
 }  // namespace mulbul::detail

@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <stdexcept>
 
 #include "mulbul/flood_study.hpp"
 #include "src/flood/columns.hpp"
 #include "src/flood/flow.hpp"
 #include "src/flood/onsets.hpp"
+#include "src/grid/numbers.hpp"
 #include "src/places/describe.hpp"
 #include "src/places/surroundings.hpp"
 
@@ -16,12 +16,6 @@ namespace mulbul {
 namespace {
 
 using detail::Index;
-
-std::vector<std::size_t> all_of(const Places& places) {
-  std::vector<std::size_t> all(places.size());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
-}
 
 }  // namespace
 
@@ -230,7 +224,7 @@ Grid<double> FloodStudy::building_flows(std::span<const double> rains,
 }
 
 Table FloodStudy::buildings(double deeper_than) const {
-  const std::vector<std::size_t> all = all_of(footprints_);
+  const std::vector<std::size_t> all = detail::numbers_below(footprints_.size());
   const Grid<double> flows = building_flows(rains_, all);
   const Grid<float> depths = building_depths(rains_, all);
   const std::vector<Reach> reached = reaches(deeper_than);

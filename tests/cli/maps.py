@@ -97,6 +97,11 @@ def summary(*arguments):
     return json.loads(answer(*arguments, "--json", "--overwrite"))
 
 
+def findings_in(found):
+    """Those of a summary, by their kinds."""
+    return {finding["kind"]: finding for finding in found["findings"]}
+
+
 def assert_equal(actual, expected, tolerance=0):
     np.testing.assert_allclose(actual, np.array(expected, float), rtol=tolerance, atol=tolerance)
 

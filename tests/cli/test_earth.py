@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from maps import assert_equal, crs, read, read_table, summary, write, write_features
+from maps import assert_equal, crs, findings_in, read, read_table, summary, write, write_features
 from osgeo import gdal, ogr, osr
 from program import refusal, run
 
@@ -53,10 +53,6 @@ class Map:
         rows, columns = self.cells.shape
         inside = (row >= 0) & (row < rows) & (column >= 0) & (column < columns)
         return np.where(inside, self.cells[row % rows, column % columns], np.nan)
-
-
-def kinds(result):
-    return {finding["kind"]: finding for finding in result["findings"]}
 
 
 def arrival_on(ground, hazard):
@@ -174,7 +170,7 @@ def test_a_culvert_a_building_and_runoff_across_the_seam():
     flood = "flood", "dem.tif", "o", "--rain=1cm", "--runoff=r.tif", "--buildings=b.geojson"
     rain = (result := summary(*flood))["rains"][0]
     assert rain["loss_m3"] == pytest.approx(rain["rain_m3"] / 2)
-    assert "off_the_map" not in kinds(result)
+    assert "off_the_map" not in findings_in(result)
     assert len(read_table("o/buildings.csv")) == 1
     assert rain["stored_m3"] > 0
     piped = summary(*flood, "--culverts=179.9985,0.0025,-179.9985,0.0025")
@@ -222,9 +218,9 @@ def test_a_route_on_a_map_past_180_is_valid_geojson():
 )
 def test_the_edges_of_the_whole_earth_are_not_joined(line):
     write("g.tif", np.ones((4, 360)), epsg=4326, transform=(-180, 1, 0, 2, 0, -1))
-    assert "edges_not_joined" in kinds(summary(*line.split()))
+    assert "edges_not_joined" in findings_in(summary(*line.split()))
     write("g.tif", np.ones((4, 350)), epsg=4326, transform=(-170, 1, 0, 2, 0, -1))
-    assert "edges_not_joined" not in kinds(summary(*line.split()))
+    assert "edges_not_joined" not in findings_in(summary(*line.split()))
 
 
 @pytest.mark.parametrize(
@@ -240,7 +236,7 @@ def test_the_edges_of_the_whole_earth_are_not_joined(line):
 )
 def test_a_scale_that_is_off_is_noted(name, centre, worst):
     Map("g.tif", np.ones((3, 3)), name, centre, 100)
-    found = kinds(summary("fill", "g.tif", "f.tif")).get("distorted", {}).get("size")
+    found = findings_in(summary("fill", "g.tif", "f.tif")).get("distorted", {}).get("size")
     assert found == pytest.approx(worst, abs=0.01)
 
 

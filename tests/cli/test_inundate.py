@@ -13,6 +13,7 @@ from maps import (
     Raster,
     assert_equal,
     at,
+    findings_in,
     read,
     read_table,
     summary,
@@ -28,10 +29,6 @@ DAM = (EXAMPLES / "valley.asc", "out", "--water", EXAMPLES / "reservoir.asc", "-
 
 def basin(rows=5, columns=8, **band):
     return write("dem.tif", np.zeros((rows, columns), np.float32), unit="m", **band)
-
-
-def kinds(result):
-    return [finding["kind"] for finding in result["findings"]]
 
 
 def box(left, top, right, bottom):
@@ -247,7 +244,7 @@ def test_progress_shows_the_times_and_ctrl_c_leaves_nothing():
 def test_the_warnings_and_the_bits_do_not_depend_on_what_is_written():
     every = summary("inundate", *DAM, "--threads", "2")
     depths = read("out/peak_depth.tif")
-    assert {"default_roughness", "sudden_release"} <= set(kinds(every))
+    assert {"default_roughness", "sudden_release"} <= set(findings_in(every))
     only = run("inundate", *DAM, "--threads", "1", "--only", "peak_depth", "--overwrite")
     assert "sudden release" in only.stderr
     assert_equal(read("out/peak_depth.tif"), depths)

@@ -10,6 +10,7 @@ from maps import (
     assert_equal,
     at,
     between,
+    findings_in,
     ogr,
     read,
     read_table,
@@ -30,7 +31,7 @@ def layer(name):
 
 
 def kinds(found):
-    return {finding["kind"] for finding in found["findings"]} - {"reading"}
+    return set(findings_in(found)) - {"reading"}
 
 
 def cell(column):

@@ -3,7 +3,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 from browser import Report, seconds
-from maps import NORTH, WEST, assert_equal, at, crs, read, read_features, summary, write
+from maps import (
+    NORTH,
+    WEST,
+    assert_equal,
+    at,
+    crs,
+    findings_in,
+    read,
+    read_features,
+    summary,
+    write,
+)
 from osgeo import gdal, ogr
 from program import AS_SAVED, answer, data, peak_bytes, refusal, run, slow
 
@@ -40,7 +51,7 @@ def burn(*options, fuel=102, name="arrival"):
 
 def kinds(*options, fuel=102):
     found = summary("wildfire", layer("fuel.tif", fuel), "out", *options, "--only", "rate")
-    return {finding["kind"] for finding in found["findings"]}
+    return set(findings_in(found))
 
 
 def landscape(name, values, names=(), driver="GTiff", options=()):
@@ -265,7 +276,7 @@ def test_a_bad_file_is_refused_with_its_cause(option, name, text, cause):
 def test_escape_is_told_what_the_arrivals_leave_out():
     def told():
         found = summary("escape", "open", "away", "--hazard", "out/arrival.tif", "--exits", "edge")
-        return {finding["kind"] for finding in found["findings"]} - {"reading"}
+        return set(findings_in(found)) - {"reading"}
 
     burn(*MOIST, *LIT)
     assert told() == set()
