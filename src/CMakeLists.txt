@@ -171,20 +171,21 @@ add_library(mulbul STATIC
   wildfire/surface.cpp
   wildfire/wildfire.cpp)
 add_library(mulbul::mulbul ALIAS mulbul)
-# What is inlined in a kernel must not depend on which files are compiled with it, so only folders
-# that hold none are compiled as one. Where speed is not the point, all are but Highway's files.
+# Reading headers is most of a file's time, so a folder is compiled as one. Highway's files include
+# themselves, and what is inlined in the sweep engine must not depend on what is compiled with it.
 set_target_properties(mulbul PROPERTIES UNITY_BUILD_MODE GROUP)
 get_target_property(sources mulbul SOURCES)
 foreach(file ${sources})
   cmake_path(GET file PARENT_PATH folder)
-  file(STRINGS ${file} per_target REGEX "foreach_target")
-  if(NOT per_target AND (MULBUL_LIGHT_KERNELS OR folder MATCHES "^(crowd|evacuation|network|places|study)$"))
+  file(STRINGS ${file} stands_alone REGEX "foreach_target|sweep/engine|fill_rule")
+  if(NOT stands_alone)
     set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${folder})
   endif()
 endforeach()
-# Otherwise each root keeps a branch, for a negative number that it never gets.
-set_source_files_properties(wildfire/behaviour.cpp wildfire/headway.cpp wildfire/paces.cpp
-  PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+# Otherwise each root keeps a branch, to set an errno that nothing reads. GCC takes each file that
+# is compiled with others for a header.
+target_compile_options(mulbul PRIVATE -fno-math-errno
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_compile_features(mulbul PUBLIC cxx_std_20)
 target_include_directories(mulbul
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR})

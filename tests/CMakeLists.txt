@@ -39,8 +39,6 @@ if(MULBUL_LIGHT_KERNELS)
       -fno-sanitize=alignment,null,object-size,pointer-overflow,vptr)
     target_compile_definitions(${target} PRIVATE "HWY_BROKEN_TARGETS=(HWY_SSSE3|HWY_SSE4)")
   endforeach()
-  # The library is then compiled by folders, and GCC takes each file that is included for a header.
-  target_compile_options(mulbul PRIVATE -Wno-subobject-linkage)
 endif()
 
 include(GoogleTest)
