@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(mulbul VERSION 0.2.0 LANGUAGES CXX
-        DESCRIPTION "Where rain stands, and who gets out before fire or flood arrives")
+        DESCRIPTION "Where the water or the fire goes, and who gets out")
 
 option(MULBUL_PROGRAM "Build the command as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(MULBUL_PACKAGE "Build the Python package, for Python_EXECUTABLE" OFF)

@@ -241,6 +241,9 @@ void add_inundate(CLI::App& app, const std::string& command_line) {
   add_path(command, "--label", "FIELD", a.label, "What the report calls them (default: name or id)")
       ->needs(built);
   a.map.add_to(command);
+  command.get_option("--neighbours")
+      ->description("Water crosses a cell's four sides, and no corner")
+      ->option_text("4");
   command.footer(std::string(kPlacesHelp) + kInundateExamples);
   command.callback(
       [arguments] { Job::run(arguments->map, [&](Job& job) { inundate(*arguments, job); }); });

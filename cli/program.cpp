@@ -87,7 +87,7 @@ int parse_and_run(CLI::App& app, int argc, char** argv) {
 
 int run_program(int argc, char** argv, const std::function<void(CLI::App&)>& add_commands) {
   try {
-    CLI::App app("Where rain stands, and who gets out before fire or flood arrives.", "mulbul");
+    CLI::App app("Where the water or the fire goes, and who gets out.", "mulbul");
     app.formatter(std::make_shared<VerbatimFooter>());
     app.set_version_flag("--version", "mulbul " MULBUL_VERSION);
     app.require_subcommand(0, 1);

@@ -11,8 +11,8 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME mulbul)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION
-  "A command that fills and floods terrain, works out travel times and escape
-routes, and solves the fire and rain puzzles of the online judges.")
+  "A command, with a QGIS plugin, for drainage, floods, moving water, wildfire and
+evacuation on real maps. It also solves the judges' fire and rain puzzles.")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libmulbul-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)

@@ -12,7 +12,7 @@ endif()
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE RENAME copyright TYPE DOC COMPONENT program)
-install(FILES ../CONTRIBUTING.md ../LICENSE ../README.md TYPE DOC COMPONENT program)
+install(FILES ../CHANGELOG.md ../CONTRIBUTING.md ../LICENSE ../README.md TYPE DOC COMPONENT program)
 install(DIRECTORY ../docs ../examples TYPE DOC COMPONENT program
   PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
 

@@ -1,4 +1,4 @@
-"""Where rain stands, and who gets out before fire or flood arrives.
+"""Where the water or the fire goes, and who gets out.
 
 Grids are NumPy arrays, masked arrays or xarray DataArrays, and results come back as the same.
 Quantities are in metres and seconds, and a place is `(row, column)`, `xy(x, y)` or a geometry.
