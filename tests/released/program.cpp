@@ -427,7 +427,6 @@ void words() {
                                    enclosed_buildings,
                                    courtyards,
                                    short_culverts,
-                                   dry_footprints,
                                    unlikely_rain,
                                    unlikely_intensity,
                                    hazard_mostly_zero,
@@ -797,7 +796,8 @@ void flood_studies() {
   CHECK(study.building_flows(study.rains(), house)[0] == 0.5);
   CHECK(count_past(study.building_onsets(0.125), study.rains()).at(0) == 1);
   CHECK(study.check_ranking(0.125).empty() && !has(study.findings(), Finding::Kind::no_sea));
-  CHECK(has(study.check_arrival(0.125, storm), Finding::Kind::dry_footprints));
+  CHECK(study.check_arrival(0.125, storm).size() == storm.check().size());
+  CHECK(study.arrival(0.25, storm)[study.footprints()[0].cell()] == 150);
   const SparseGrid<double> onsets = study.model().onsets(0.25);
   CHECK(study.areas_past(onsets, study.rains()) == Numbers{1} &&
         arrival_of(onsets, storm)[middle] == 150);
