@@ -9,14 +9,14 @@ from qgis import core, utils
 from qgis.PyQt.QtGui import QIcon
 
 from . import loading, process
-from .arguments import Arguments
+from .arguments import Arguments, is_file
 from .description import Command
 from .help import help_of, summary_lines
 from .outputs import identities, output_of
 from .parameters import parameter_of
 from .program import Program
 from .results import results_of_folder
-from .slots import key_of, slots_of
+from .slots import Kind, key_of, slots_of
 
 UNSAFE = "The results may look safer than they are"
 
@@ -67,6 +67,17 @@ class Algorithm(core.QgsProcessingAlgorithm):
             self.addOutput(output_of(file))
         self.addOutput(core.QgsProcessingOutputString("SUMMARY", "The summary, as JSON"))
         self.addOutput(core.QgsProcessingOutputString("WARNINGS", f"Why {UNSAFE.lower()}"))
+
+    def checkParameterValues(
+        self, parameters: dict[str, Any], context: core.QgsProcessingContext
+    ) -> Any:
+        """The command reads tables that QGIS cannot, and says better what is wrong with one."""
+        rest = dict(parameters)
+        for slot in self.slots:
+            is_table = slot.kind in (Kind.VECTOR, Kind.TABLE) and is_file(rest.get(slot.name))
+            if is_table or slot.kind is Kind.LAYERS:
+                rest.pop(slot.name, None)
+        return super().checkParameterValues(rest, context)
 
     def processAlgorithm(
         self,

@@ -19,6 +19,10 @@ def text_of(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 
+def is_file(value: Any) -> bool:
+    return isinstance(value, str) and os.path.isfile(value)
+
+
 def is_part_of_layer(value: Any) -> bool:
     return isinstance(value, core.QgsProcessingFeatureSourceDefinition) and bool(
         value.selectedFeaturesOnly
@@ -121,6 +125,8 @@ class Arguments:
             hint = by_kind.get(slot.kind, hints.Vector)
             layer = core.QgsProcessingUtils.mapLayerFromString(str(value), self.context, True, hint)
         if not isinstance(layer, core.QgsRasterLayer | core.QgsVectorLayer) or not layer.isValid():
+            if is_file(value) and not is_part_of_layer(self.parameters[slot.name]):
+                return os.path.abspath(str(value))
             raise core.QgsProcessingException(f"{slot.name}: {value} is no raster or vector layer")
         if slot.option.is_operand:
             self.map_crs = layer.crs()
@@ -128,8 +134,8 @@ class Arguments:
             return sources.raster_name(layer, self.feedback)
         if is_part_of_layer(self.parameters[slot.name]):
             layer = self.algorithm.parameterAsSource(self.parameters, slot.name, self.context)
-        elif isinstance(value, str) and os.path.isfile(value) and layer.project() is None:
-            return os.path.abspath(value)  # The command chooses its layer, as at a terminal.
+        elif is_file(value) and layer.project() is None:
+            return os.path.abspath(str(value))  # The command chooses its layer, as at a terminal.
         elif name := sources.own_file(layer):
             return name
         extension = "csv" if slot.kind is Kind.TABLE else "gpkg"

@@ -11,7 +11,7 @@ from .slots import Kind, Slot, key_of
 
 # QGIS asks before it replaces a file, and its users expect a second run to do so.
 ON_BY_DEFAULT = ("--overwrite",)
-LABEL_WIDTH = 60  # A label does not wrap, and a long one pushes the buttons out of sight.
+LABEL_WIDTH = 56  # A label does not wrap, and a long one pushes the buttons out of sight.
 RASTER_EXTENSION = "tif"
 VECTOR_EXTENSION = "gpkg"
 

@@ -21,7 +21,7 @@ class Listener:
     def __init__(self, feedback: QgsProcessingFeedback) -> None:
         self.feedback = feedback
         self.pending = b""
-        self.stage = b""
+        self.stage: bytes | int = b""
         self.errors: list[str] = []
 
     def take(self, piece: bytes) -> None:
@@ -36,10 +36,11 @@ class Listener:
     def show(self, bar: re.Match[bytes]) -> bytes:
         if bar[1]:
             self.feedback.setProgress(int(bar[1]))
-            # QGIS logs each text, and a simulation's changes with every step.
-            if bar[2] != self.stage and not (bar[2][:1].isdigit() and int(bar[1]) % 10):
+            # QGIS logs each text. A simulation's is its clock, which is logged once a tenth.
+            stage = int(bar[1]) // 10 if bar[2][:1].isdigit() else bar[2]
+            if stage != self.stage:
                 self.feedback.setProgressText(bar[2].decode(errors="replace"))
-                self.stage = bar[2]
+                self.stage = stage
         return b""
 
 

@@ -1,7 +1,9 @@
 """Runs an algorithm as a script in QGIS would, and a command as a terminal would."""
 
 import os
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from qgis import core
@@ -10,9 +12,13 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MULBUL_BUILD", ROOT / "build/release"))
 ZIP = BUILD / "plugin/mulbul_qgis.zip"
 
+# QGIS writes statistics beside each raster that it opens, so it gets a copy of the examples.
+EXAMPLES = tempfile.TemporaryDirectory()
+shutil.copytree(ROOT / "examples", EXAMPLES.name, dirs_exist_ok=True)
+
 
 def example(name):
-    return str(ROOT / "examples" / name)
+    return f"{EXAMPLES.name}/{name}"
 
 
 def command(*words):

@@ -1,14 +1,11 @@
 """Runs of every map command: the parameters, and the command line that means the same."""
 
-import tempfile
-
 from running import command, example
 
 DEM, ROADS, HOMES = example("valley.asc"), example("roads.geojson"), example("homes.csv")
 HOUSES, SHELTERS = example("houses.geojson"), example("shelters.csv")
 
-KEPT = tempfile.TemporaryDirectory()
-ARRIVAL = f"{KEPT.name}/arrival.tif"
+ARRIVAL = example("arrival.tif")
 command("spread", example("grass.asc"), ARRIVAL, "--from", "300150,4100200", "--speed", "1m/s")
 
 FLOOD = {"DEM": DEM, "DIR": "out", "RAIN": "20mm; 60mm", "BUILDINGS": HOUSES}

@@ -50,7 +50,9 @@ def test_the_setting_names_the_program(set_program):
     assert "OUT" in run("fill", {"DEM": DEM, "OUT": "filled.tif"})
 
 
-@pytest.mark.parametrize("path", ["/bin/true", "/bin/false", DEM])
+@pytest.mark.parametrize(
+    "path", ["/bin/true", "/bin/false", __file__], ids=["mute", "fails", "text"]
+)
 def test_a_wrong_program_is_named_with_the_remedy(path, set_program):
     provider = set_program(path)
     assert not provider.algorithms()

@@ -115,6 +115,12 @@ def test_a_delimited_text_layer_is_read(keys):
     assert names_of_people(layer) == names_of_people(HOMES)
 
 
+def test_a_file_that_only_the_command_can_read_is_passed_on():
+    Path("exit.csv").write_text('WKT\n"POINT(300450 4100465)"\n')
+    for key, value in ("EXITS", "exit.csv"), ("EXITS_LAYERS", ["exit.csv"]):
+        assert "OUTCOME_TIF" in run("escape", WALK | {"EXITS": None, key: value})
+
+
 def test_several_layers_add_up(town):
     layers = [f"{town}|layername=first", scratch(("POINT(300045 4100320)", "b"))]
     assert names_of_people(layers, "PEOPLE_LAYERS") == ["mill", "b"]

@@ -113,7 +113,7 @@ def test_nodata_that_may_mean_no_way_out_is_not_left_clear(name):
     assert cell_colours(layer)[..., 3].all()
 
 
-@pytest.mark.parametrize("people", [HOMES, HOUSES])
+@pytest.mark.parametrize("people", [HOMES, HOUSES], ids=["table", "footprints"])
 def test_people_are_where_they_live_in_the_colours_of_the_outcomes(people):
     layers = load("escape", CHASE | {"PEOPLE": people, "SNAP": "20m"})
     colours = {c.label: c.color.name() for c in layers["outcome"].renderer().classes()}

@@ -76,6 +76,14 @@ def sample(band: gdal.Band) -> Any:
     return cells[np.isfinite(cells) & (cells != band.GetNoDataValue())].astype(float)
 
 
+def span_of(values: Any, unit: str) -> tuple[float, float]:
+    """A fire creeps through its last corners for days, which would leave the rest one colour."""
+    if not values.size:
+        return 0, 1
+    low, high = np.percentile(values, [0, 90 if unit == "s" else 100])
+    return float(low), float(high if high > low else values.max())
+
+
 def declared_classes(band: gdal.Band) -> list[Grade]:
     """White is the paper, and so is clear."""
     grades = []
@@ -128,7 +136,7 @@ def raster_style(path: str) -> Style:
     classes = declared
     if not classes and rule.scale is None:
         classes = numbered_classes(band, values, unit.startswith("D8"))
-    span = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)
+    span = span_of(values, unit)
     grades = classes or (rule.scale or Scale(WHEEL)).grades(*span, unit)
     if rule.nodata:
         # No cell is of this class, which is there for the legend.

@@ -99,6 +99,7 @@ class Rule:
     make: Maker
     beside: str = ""  # Another that it must have, since users' own columns come along.
     tier: Tier | None = None
+    is_shown: bool = True
 
 
 POINTS, LINES, AREAS = (Shape.POINT,), (Shape.LINE,), (Shape.AREA,)
@@ -122,7 +123,7 @@ RULES = (
     Rule("flow_m3.*", LINES, graded(Scale(PURPLES[1:], (100, 1e3, 1e4)), "m3", widening, "")),
     Rule("lead_time_s", AREAS, plain(lambda _: area("#19c3e6", "#19c3e6", "b_diagonal", 0.6))),
     Rule("time_s", AREAS, plain(lambda _: area(INK, INK, "no", 0.15))),
-    Rule("capacity_m3", AREAS, plain(lambda _: outline(BLUES[-2]))),
+    Rule("capacity_m3", AREAS, plain(lambda _: outline(BLUES[-2])), is_shown=False),
     Rule("deepest_m", AREAS, graded(DEPTH, "m", solid, ""), tier=Tier.WATER),
     Rule("total_area_m2", POINTS + AREAS, plain(quiet)),
     Rule("people_saved", POINTS, plain(lambda _: marker("white", "star", 6))),
@@ -155,6 +156,7 @@ def vector_style(layer: core.QgsVectorLayer) -> Style:
             return Style(
                 partial(rule.make, column=column),
                 (rule.tier or tier, rank),
+                rule.is_shown,
                 suffix=f" ({column})" if len(columns) > 1 else "",
             )
     return Style(plain(quiet), (tier, len(RULES)), is_shown=False)
