@@ -17,13 +17,35 @@ const [cells, rows, columns] = arguments;
 const map = document.getElementById("map"), box = map.getBoundingClientRect();
 const scale = Math.min((map.clientWidth - 24) / columns, (map.clientHeight - 24) / rows);
 const image = map.getContext("2d").getImageData(0, 0, map.width, map.height);
-return cells.map(([row, column]) => {
+const readout = document.getElementById("readout");
+readout.style.contentVisibility = "hidden"; // or each of its texts would be laid out
+const found = cells.map(([row, column]) => {
   const x = box.width / 2 + (column + 0.5 - columns / 2) * scale;
   const y = box.height / 2 + (row + 0.5 - rows / 2) * scale;
   map.dispatchEvent(new PointerEvent("pointermove", {clientX: box.left + x, clientY: box.top + y}));
   const at = 4 * (Math.floor(y) * map.width + Math.floor(x));
-  return [document.getElementById("readout").textContent, [...image.data.slice(at, at + 3)]];
+  return [readout.textContent, [...image.data.slice(at, at + 3)]];
 });
+readout.style.contentVisibility = "";
+return found;
+"""
+
+# Leaves the slider a stop short of the one that shows a text, and returns the stop that does.
+APPROACH = r"""
+const slider = document.getElementById("slider"), shown = document.getElementById("slider-value");
+const move = (stop) => Object.assign(slider, {value: stop}).dispatchEvent(new Event("input"));
+const units = {h: 3600, min: 60, ha: 1e4, "km²": 1e6};
+const size = (text) => [...text.replaceAll(",", "").matchAll(/([\d.]+) (\S+)/g)]
+  .reduce((sum, [, count, unit]) => sum + count * (units[unit] ?? 1), 0);
+let stop = 0;
+for (let last = Number(slider.max); stop < last; ) {
+  const middle = (stop + last) >> 1;
+  move(middle);
+  if (size(shown.textContent) < size(arguments[0])) stop = middle + 1;
+  else last = middle;
+}
+move(stop === 0 ? 1 : stop - 1);
+return stop;
 """
 
 
@@ -32,6 +54,16 @@ def start_chromium():
     options.add_argument("--headless=new")
     options.add_argument("--disable-dev-shm-usage")
     options.add_argument("--disable-background-networking")
+    # Emulating a graphics card, and starting a process for each page, would double the time.
+    options.add_argument("--disable-gpu")
+    options.add_argument("--disable-software-rasterizer")
+    options.add_argument("--disable-site-isolation-trials")
+    options.add_argument("--disable-extensions")
+    options.add_argument("--disable-component-update")
+    options.add_argument(
+        "--disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,"
+        "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+    )
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # it does not start as root otherwise
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
@@ -52,13 +84,16 @@ def seconds(text):
 class Report:
     def __init__(self, driver, folder, width=1300, height=900):
         self.driver = driver
-        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600}
-        driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        self.resize(width, height)
         driver.get((Path(folder) / "report.html").resolve().as_uri())
         WebDriverWait(driver, 60, 0.02).until(
             lambda _: not self.text("#lead").startswith("Opening")
         )
         assert self.text("#slider-value"), self.text("#lead")
+
+    def resize(self, width, height=900):
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
 
     def find(self, selector):
         return self.driver.find_element("css selector", selector)
@@ -71,13 +106,9 @@ class Report:
         return self.texts(selector)[0]
 
     def slide_to(self, shown):
-        """By the keyboard."""
-        slider = self.find("#slider")
-        slider.send_keys(Keys.HOME)
-        for _ in range(int(slider.get_attribute("max"))):
-            if self.text("#slider-value") == shown:
-                break
-            slider.send_keys(Keys.RIGHT)
+        """The last step is by the keyboard."""
+        stop = self.driver.execute_script(APPROACH, shown)
+        self.find("#slider").send_keys(Keys.RIGHT if stop > 0 else Keys.HOME)
         assert self.text("#slider-value") == shown
 
     def figures(self):

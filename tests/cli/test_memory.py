@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from maps import at, write
-from program import EXAMPLES, MULBUL, SANITIZED, limit_memory, run
+from maps import at, write, write_features
+from program import EXAMPLES, MULBUL, SANITIZED, answer, limit_memory, peak_bytes, run, slow
+from studies import STUDIES, Town, contents, each_study
 
 pytestmark = [
     pytest.mark.skipif(SANITIZED, reason="the sanitizers cannot be limited"),
@@ -29,7 +30,7 @@ def noise(side):
 
 def capped(size, *words):
     os.makedirs("out", exist_ok=True)
-    done = run(*words, "--quiet", preexec_fn=limit_memory(size))
+    done = run(*words, "--quiet", preexec_fn=limit_memory(size), timeout=600)
     assert done.returncode == 0 or os.listdir("out") == []
     return done
 
@@ -50,8 +51,8 @@ def refusals_on_the_way(cap, *words):
     messages = ""
     while (done := capped(cap, *words)).returncode != 0:
         assert done.returncode == 2, done.stderr
-        needed, free = map(int, re.findall(r"(\d+) MiB", done.stderr))
-        cap += (needed - free + 2) * MIB
+        needed, *free = map(int, re.findall(r"(\d+) MiB", done.stderr))
+        cap += (needed - free[0] + 2 if free else 8) * MIB
         messages += done.stderr
     return messages
 
@@ -88,9 +89,63 @@ def test_so_is_a_long_list_of_them(loaded, name, cause):
     ids=lambda words: words[0],
 )
 def test_routes_are_in_the_estimate(loaded, words):
-    write("ground.tif", np.ones((3, 3000), np.uint8))
-    Path("row.csv").write_text("x,y\n" + "".join(f"{at(i, 1)}\n" for i in range(3000)))
+    write("ground.tif", np.array([[1, 1, 0, 1] * 750, [0, 1, 1, 1] * 750], np.uint8))  # it winds
+    Path("row.csv").write_text("x,y\n" + "".join(f"{at(i // 2 * 2 + 1, 1)}\n" for i in range(3000)))
     assert "3,000 routes need" in refusals_on_the_way(loaded + 48 * MIB, *words, "row.csv")
+
+
+@pytest.mark.parametrize("network", [False, True])
+def test_a_straight_route_takes_no_room_for_its_length(network):
+    """Held cell by cell, these would take 72 MB; or 36 MB as the network's arcs."""
+    ground = write("ground.tif", np.ones((3, 3000), np.uint8))
+    ends = ",".join(at(column, 1).replace(",", " ") for column in (0, 2999))
+    roads = write_features(Path("roads.geojson"), [(f"LINESTRING ({ends})", {})])
+    Path("row.csv").write_text("x,y\n" + "".join(f"{at(i, 1)}\n" for i in range(3000)))
+    words = ["escape", *([roads, "--network"] if network else [ground]), "out", "--overwrite"]
+    words += ["--exits", at(0, 1), "--people", "row.csv", "--only"]
+    assert peak_bytes(*words, "routes") < peak_bytes(*words, "people") + 16 * MIB
+
+
+@each_study("inundate", "network")
+def test_a_run_that_is_given_what_it_asks_for_finishes(loaded, study):
+    command = Town(500).command(study)
+    assert "need" in refusals_on_the_way(loaded + 48 * MIB, *command)
+
+
+@slow
+@pytest.mark.parametrize("study", STUDIES)
+def test_under_any_cap_the_answer_is_the_same_or_there_is_none(loaded, study):
+    command = [*Town(200).command(study), "--json"]
+    expected = answer(*command, "--quiet"), contents("out")
+    cap, answers = loaded, 0
+    while answers < 3:
+        shutil.rmtree("out")
+        done = capped(cap := cap + 7 * MIB, *command)
+        if done.returncode == 0:
+            answers += 1
+            assert (done.stdout, contents("out")) == expected, cap
+        else:
+            assert done.returncode in {2, 3}, (cap, done.stderr)
+            assert re.fullmatch(r"mulbul: .*memory.*\n", done.stderr), (cap, done.stderr)
+
+
+@slow
+@pytest.mark.parametrize("study", STUDIES)
+def test_ten_times_the_town(study):
+    """Its people are ten times as many, and each goes √10 times as far."""
+
+    def cost(side):
+        os.mkdir(str(side))
+        os.chdir(str(side))
+        done = run("--format=%U %S %M", MULBUL, *Town(side).command(study), program="time")
+        os.chdir("..")
+        assert done.returncode == 0, done.stderr
+        user, system, peak = map(float, done.stderr.split()[-3:])
+        return np.array([user + system, peak])
+
+    seconds, memory = cost(1000) / cost(316)
+    assert seconds < (40 if "--queues" in STUDIES[study] else 15)
+    assert memory < 10
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,26 @@
 """An output appears whole or not at all, and nothing earlier is lost."""
 
+import fcntl
 import os
 import pty
+import re
 import resource
+import shutil
 import signal
 import subprocess
 import time
+from itertools import accumulate, product
 from pathlib import Path
 
 import numpy as np
 import pytest
 from maps import Raster, between, gdal, write
-from program import MULBUL, answer, refusal, run
+from program import MULBUL, answer, refusal, run, slow
+from studies import STUDIES, Town, contents, each_study
 
 BOWL = between(6, [6, 2, 6])
+RECORD = ".written-by-mulbul"
+FULL = r"mulbul: \S*out\S*: cannot write.*: .*(No space left|disk is full|unable to open).*\n"
 
 
 def noise(side):
@@ -109,3 +116,92 @@ def test_progress_shows_on_a_terminal_only():
     os.set_blocking(screen, False)
     assert b"% reading" in os.read(screen, 1000)
     assert held_up(subprocess.PIPE) == b""
+
+
+def rerun(study):
+    """A command, and what it writes. `out` is left with what it wrote of a smaller town."""
+    os.mkdir("smaller")
+    os.chdir("smaller")
+    answer(*Town(31).command(study))
+    os.chdir("..")
+    command = [*Town(41).command(study), "--overwrite", "--quiet"]
+    answer(*command)
+    os.rename("out", "whole")
+    os.rename("smaller/out", "out")
+    return command, contents("whole")
+
+
+@each_study("inundate", "wildfire")
+def test_a_limit_on_a_files_size_loses_nothing(study):
+    command, whole = rerun(study)
+    earlier, most = contents("out"), max(map(len, whole.values())) // 2
+    done = run(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)))
+    assert done.returncode == 3
+    assert re.match(r"mulbul: \S*out/\S+: cannot write: ", done.stderr)
+    assert contents("out") == earlier
+
+
+def in_order_written(folder):
+    return sorted(Path(folder).glob("[!.]*"), key=lambda path: path.stat().st_mtime_ns)
+
+
+@slow
+@pytest.mark.parametrize("study", STUDIES)
+def test_a_disk_that_fills_at_each_file_in_turn(study):
+    """A file system of the test's own, which runs out of pages or of inodes."""
+    private = ["--map-root-user", "--mount", "sh", "-c"]
+    if run(*private, "mount -t tmpfs tmpfs .", program="unshare").returncode != 0:
+        pytest.skip("this system lets no user mount a file system")
+    command, whole = rerun(study)
+    earlier, page = contents("out"), resource.getpagesize()
+    os.rename("out", "earlier")
+    os.mkdir("out")
+    taken = sum(-(-len(held) // page) for held in earlier.values())
+    sizes = (-(-path.stat().st_size // page) for path in in_order_written("whole"))
+    ends = list(accumulate(sizes, initial=taken))
+    pages = {end + more for end in ends for more in (-1, 0, 1)} - {taken - 1} | {2 * ends[-1]}
+    limits = [f"size={count * page}" for count in sorted(pages)]
+    limits += [f"nr_inodes={len(earlier) + count}" for count in range(1, 2 * len(whole) + 3)]
+    script = 'mount -t tmpfs -o $0 tmpfs out && cp -a earlier/. out && "$@"'
+    script += "; code=$?; cp -a out left; exit $code"
+    messages, answered = "", False
+    for limit in limits:
+        done = run(*private, script, limit, MULBUL, *command, program="unshare")
+        if done.returncode == 0:
+            answered = True
+            assert contents("left") == whole, limit
+        else:
+            assert done.returncode == 3, (limit, done.stderr)
+            assert re.fullmatch(FULL, done.stderr), (limit, done.stderr)
+            assert contents("left") == earlier, limit
+        messages += done.stderr
+        shutil.rmtree("left")
+    assert answered
+    assert [name for name in whole if name.removesuffix(".aux.xml") not in messages] in (
+        [],
+        [RECORD],
+    )
+
+
+@slow
+@pytest.mark.parametrize("study", STUDIES)
+def test_a_signal_at_each_file_in_turn(study):
+    command, whole = rerun(study)
+    earlier = contents("out")
+    names = [path.name for path in in_order_written("whole")]
+    for ending, name in product([signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ["", *names]):
+        lock = os.open("out", os.O_RDONLY)
+        fcntl.flock(lock, fcntl.LOCK_EX)  # so that the run cannot finish first
+        left = set(Path("out").glob(f".mulbul-*/{name}"))
+        with subprocess.Popen(
+            [MULBUL, *command], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        ) as process:
+            while set(Path("out").glob(f".mulbul-*/{name}")) == left:
+                assert process.poll() is None
+                time.sleep(0.001)
+            process.send_signal(ending)
+        os.close(lock)
+        assert process.returncode == -ending
+        assert contents("out", but_hidden_folders=ending == signal.SIGKILL) == earlier
+    answer(*command)
+    assert contents("out", but_hidden_folders=True) == whole

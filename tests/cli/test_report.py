@@ -205,6 +205,7 @@ def test_places_past_the_tables_are_marked_or_the_page_says_not(browser):
     hazard = np.full(shape, 500.0)
     hazard[-1, -1] = 900
     scene = ("--hazard", write("hazard.tif", hazard, unit="s"), "--exits", "edge", "--no-routes")
+    scene += ("--only", "report")
     people = write_places("people.csv", [*cells[:10_000], cells[-1]])
     summary("escape", "open", "out", *scene, "--people", people)
     report = Report(browser, "out")
@@ -229,7 +230,7 @@ def test_a_route_too_long_to_mail_is_left_out(browser):
     ends = (np.minimum(rows, side - 1 - columns) == 0, np.minimum(columns, side - 1 - rows) == 0)
     maze = (across < 2) | np.where(band % 2 == 0, *ends)
     people = write_places("people.csv", [(side - 1, side - 2), (0, 4)])
-    scene = ("--exits", at(0, 0), "--people", people)
+    scene = ("--exits", at(0, 0), "--people", people, "--only", "report")
     found = summary("escape", write("maze.tif", maze.astype(np.float32)), "out", *scene)
     assert found["people"]["safe"] == 2
     assert Path("out/report.html").stat().st_size <= 10_000_000
@@ -307,7 +308,8 @@ def test_names_stay_text_and_it_fits_a_phone(browser):
 @pytest.mark.parametrize("side", [1300, *([4096] if "MULBUL_SLOW" in os.environ else [])])
 def test_a_large_map_is_drawn_coarser_but_counted_exactly(browser, side):
     dem = write("dem.tif", rough(side, side))
-    rain = summary("flood", dem, "out", "--rain", "60mm", "--min-depth", "90cm")["rains"][0]
+    study = ("--rain", "60mm", "--min-depth", "90cm", "--only", "report")
+    rain = summary("flood", dem, "out", *study)["rains"][0]
     assert Path("out/report.html").stat().st_size <= 10_000_000
     report = Report(browser, "out")
     assert "coarser than the data" in report.find("#coarse").text
@@ -319,7 +321,8 @@ def test_a_large_escape_can_be_mailed_and_keeps_its_small_exits(browser, side):
     hazard = 50_000 + 50_000 * rough(side, side)
     hazard[600, 600] = np.nan
     scene = ("--hazard", write("hazard.tif", hazard, unit="s"), "--exits", "unreached")
-    summary("escape", write("ground.tif", 0.1 + rough(side, side)), "out", *scene)
+    ground = write("ground.tif", 0.1 + rough(side, side))
+    summary("escape", ground, "out", *scene, "--only", "report")
     assert Path("out/report.html").stat().st_size <= 10_000_000
     report = Report(browser, "out")
     assert "coarser than the data" in report.find("#coarse").text
@@ -359,17 +362,27 @@ def test_moving_water_plays_and_shows_what_the_files_hold(browser):
     worst = np.argwhere(classes == 5)[len(np.argwhere(classes == 5)) // 2]
     assert report.colour_at(*worst, depths.shape) == report.legend()["H5: buildings may be damaged"]
 
+    browser.execute_script("const every = setInterval; setInterval = (tick) => every(tick, 0)")
     report.find("#play").click()
-    WebDriverWait(browser, 60).until(lambda _: report.text("#play") == "Play")
+    WebDriverWait(browser, 60, 0.02).until(lambda _: report.text("#play") == "Play")
     assert report.text("#slider-value") == "10 min"
     assert report.figures()["Buildings reached so far"] == result["buildings_reached"]
+
+
+def test_the_label_leads_the_table_of_flooded_buildings(browser):
+    Path("b.csv").write_text(f"id,street,x,y\n7,Mill Lane,{at(4, 4)}\n")
+    town = ("--buildings", "b.csv", "--label", "street", "--only", "report")
+    answer(
+        "inundate", write("dem.tif", rough(9, 9)), "out", "--intensity=1m/h", "--until=9s", *town
+    )
+    assert Report(browser, "out").text("#buildings td") == "Mill Lane"
 
 
 def test_a_coarse_picture_of_moving_water_keeps_a_narrow_channel(browser):
     water = np.zeros((800, 800), np.float32)
     water[:, 400] = 3
     lake = ("--water", write("w.tif", water), "--until", "1s", "--open-edges", "none")
-    summary("inundate", write("dem.tif", -water), "out", *lake)
+    summary("inundate", write("dem.tif", -water), "out", *lake, "--only", "report")
     report = Report(browser, "out")
     assert "the worst water of every 2 × 2" in report.text("#coarse")
     assert "H5" in report.point_at([(300, 400.5)], water.shape)[0][0]
