@@ -105,7 +105,7 @@ SpeedTable read_speed_table(const std::function<Csv(const IsHeader&)>& read, std
     throw InputError(fmt::format("{}: expected the columns class and speed, but {} is no speed",
                                  name, describe_text(table.header[*speeds])));
   }
-  if (to_number(table.header[0])) {
+  if (table.header.size() == 2 && to_number(table.header[0])) {
     table.rows.insert(table.rows.begin(), {fmt::format("{}, first row", name), table.header});
     table.header = {"class", "speed"};
   }

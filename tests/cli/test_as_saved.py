@@ -68,6 +68,11 @@ def test_a_unit_in_words_is_not_taken_for_a_relative_speed(heading):
     assert arrival(f"--speed-table={table}", f"--from={at(0, 0)}") == pytest.approx(1)
 
 
+def test_a_number_among_headings_does_not_make_them_a_row():
+    table = saved("2020,class,speed_m_s\n7,1,2\n")
+    assert arrival(f"--speed-table={table}", f"--from={at(0, 0)}") == 1
+
+
 @pytest.mark.parametrize(
     ("option", "text"),
     [
