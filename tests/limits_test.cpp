@@ -72,10 +72,12 @@ TEST(MakeRoom, IsToldOfPitsAndMayRefuse) {
 }
 
 /// Of 1000 people who are 10 cells from one exit and 390 from the other.
-double bytes_asked_for_routes(GridView<const double> hazard) {
+double bytes_asked_for(std::string_view things, GridView<const double> hazard) {
   const Grid<float> corridor(1, 401, 1);
   double asked = 0;
-  const auto add = [&](const Demand& demand) { asked += demand.bytes; };
+  const auto add = [&](const Demand& demand) {
+    asked += demand.things == things ? demand.bytes : 0;
+  };
   const Evacuation study =
       evacuate(Site(corridor.view(), {}), {.exits = {{place_at({0, 0}), place_at({0, 400})}},
                                            .hazard = hazard,
@@ -85,10 +87,12 @@ double bytes_asked_for_routes(GridView<const double> hazard) {
 }
 
 TEST(MakeRoom, IsToldOfRoutesAndOfDetours) {
-  EXPECT_NEAR(bytes_asked_for_routes({}), 1000.0 * 11 * sizeof(Cell), 20'000);
+  EXPECT_NEAR(bytes_asked_for("routes", {}), 1000.0 * 11 * sizeof(Cell), 20'000);
   Grid<double> hazard(1, 401, INFINITY);
   hazard[Cell{0, 5}] = 0;
-  EXPECT_NEAR(bytes_asked_for_routes(hazard), 1000.0 * 391 * sizeof(Cell), 50'000);
+  EXPECT_NEAR(bytes_asked_for("routes", hazard), 1000.0 * 391 * sizeof(Cell), 50'000);
+  EXPECT_EQ(bytes_asked_for("steps of routes", {}), 0);
+  EXPECT_GT(bytes_asked_for("steps of routes", hazard), 1000.0 * 391 * sizeof(std::size_t) / 2);
 }
 
 }  // namespace

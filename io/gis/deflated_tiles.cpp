@@ -28,8 +28,8 @@ using Predictor = void (*)(const std::byte* cells, std::uint8_t* out);
 
 template <class T>
 void predict_integers(const std::byte* cells, std::uint8_t* out) {
-  std::array<T, kTileSide> row;
-  std::array<T, kTileSide> differences;
+  std::array<T, kTileSide> row{};
+  std::array<T, kTileSide> differences{};
   std::memcpy(row.data(), cells, sizeof row);
   take_differences(row.data(), kTileSide, 1, differences.data());
   std::memcpy(out, differences.data(), sizeof differences);
@@ -37,7 +37,7 @@ void predict_integers(const std::byte* cells, std::uint8_t* out) {
 
 /// All the highest bytes come first, then all the next (TIFF Technical Note 3).
 void predict_doubles(const std::byte* cells, std::uint8_t* out) {
-  std::array<std::uint8_t, kTileSide * sizeof(double)> planes;
+  std::array<std::uint8_t, kTileSide * sizeof(double)> planes{};
   for (std::size_t i = 0; i < kTileSide; ++i) {
     for (std::size_t byte = 0; byte < sizeof(double); ++byte)
       planes[(7 - byte) * kTileSide + i] = static_cast<std::uint8_t>(cells[8 * i + byte]);

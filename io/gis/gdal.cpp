@@ -1,6 +1,7 @@
 #include "io/gis/gdal.hpp"
 
 #include <fmt/format.h>
+#include <sys/statvfs.h>
 
 #include <array>
 #include <mutex>
@@ -59,8 +60,9 @@ void check_written(const std::filesystem::path& path, bool succeeded) {
   const std::optional<std::string> failure = take_failure();
   if (succeeded && !failure) return;
   // GDAL often keeps this cause to itself.
-  std::error_code unknown;
-  const bool is_full = std::filesystem::space(path.parent_path(), unknown).available == 0;
+  struct statvfs disk {};
+  const bool is_full = ::statvfs(path.parent_path().c_str(), &disk) == 0 &&
+                       (disk.f_bavail == 0 || (disk.f_files > 0 && disk.f_favail == 0));
   throw std::runtime_error(
       fmt::format("{}: cannot write: {}", files::destination_of(path),
                   is_full ? "the disk is full" : failure.value_or("it came out incomplete")));

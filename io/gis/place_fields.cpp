@@ -245,7 +245,7 @@ void read_diverts(PlaceTable& table) {
 std::size_t column_named(const Table& fields, std::string_view name, std::string_view option,
                          std::string_view owners) {
   const Fields names = names_of(fields);
-  if (const auto found = text::find_column(names, {lower_case(name)})) return *found;
+  if (const auto found = text::find_column(names, {lower_case(text::as_seen(name))})) return *found;
   throw InputError(fmt::format("{}: the {} have no field {}; theirs are: {}", option, owners,
                                text::describe_text(name), list_fields(fields)));
 }

@@ -32,7 +32,8 @@ void write_png(const std::filesystem::path& path, const draw::Canvas& canvas) {
   std::vector<std::uint8_t> rows((width + 1) * canvas.height(), kFromTheLeft);
   for (int y = 0; y < canvas.height(); ++y)
     take_differences(pixels + y * width, width, 3, &rows[y * (width + 1) + 1]);
-  const std::vector<std::uint8_t> packed = Deflater()(rows);
+  std::vector<std::uint8_t> packed = Deflater()(rows);
+  packed[1] = '^';  // zlib's mark for fast compression, by which io/files knows our pictures
 
   const std::string size = big_endian(canvas.width()) + big_endian(canvas.height());
   const std::string rgb_of_8_bits = "\x08\x02\0\0\0"s;

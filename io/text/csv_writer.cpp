@@ -51,7 +51,10 @@ std::string csv_text(const std::string& field) {
   std::string pointed = field;
   std::ranges::replace(pointed, ',', '.');
   const bool is_number = std::isfinite(to_number(pointed).value_or(NAN));
-  const bool is_formula = !is_number && field.find_first_of("=+-@\t\r") == 0;
+  // A spreadsheet may trim the spaces before one.
+  const std::size_t sign = field.find_first_of("=+-@\t\r");
+  const bool is_formula =
+      !is_number && sign != std::string::npos && sign == field.find_first_not_of(' ');
   // Semicolons and tabs too: a spreadsheet may split on them, and run what follows.
   const std::string quote = field.find_first_of(",;\t\"\r\n") != std::string::npos ? "\"" : "";
   std::string text = quote + (is_formula ? "'" : "");

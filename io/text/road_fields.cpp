@@ -175,7 +175,9 @@ class RoadReader {
 
   void find_speed_field() {
     std::string_view name = options_.speed_field;
-    const auto column_of = [&] { return find_column(fields_.headings, {lower_case(name)}); };
+    const auto column_of = [&] {
+      return find_column(fields_.headings, {lower_case(as_seen(name))});
+    };
     if (const std::size_t colon = name.rfind(':');
         !column_of() && colon != std::string_view::npos) {
       speed_unit_ = parse_unit(name.substr(colon + 1), Dimension::speed, options_.speed_option);

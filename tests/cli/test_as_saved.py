@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from maps import NORTH, WEST, at, read, summary, write
+from maps import NORTH, WEST, at, read, read_table, summary, write, write_features
 from program import refusal
 
 LANE = f'"LINESTRING({WEST} {NORTH},{WEST + 100} {NORTH})"'
@@ -156,3 +156,12 @@ def test_a_fuel_with_herbs_must_say_whether_they_cure():
     assert "table.csv:3: its column dynamic must be 1 or 0" in message
     moistures = saved("# dry\r0 6 7 8 60 90\r", "dry.fms")
     assert "carriage return" in refusal(*fire, f"--moisture={moistures}")
+
+
+def test_a_field_is_named_as_it_was_pasted_and_a_formula_after_a_space_stays_text():
+    point = f"POINT ({at(0, 0).replace(',', ' ')})"
+    people = write_features(Path("a.geojson"), [(point, {"how\xa0many": 3, "note": " =1+1"})])
+    ground = write("ground.tif", np.ones((1, 3), np.uint8))
+    words = f"--exits={at(2, 0)}", "--people", people, "--weight=how\xa0many", "--only=people"
+    assert summary("escape", ground, "out", *words)["people"]["safe"] == 3
+    assert read_table("out/people.csv")[0]["note"].replace(" ", "") == "'=1+1"

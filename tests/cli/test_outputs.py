@@ -20,7 +20,7 @@ from studies import STUDIES, Town, contents, each_study
 
 BOWL = between(6, [6, 2, 6])
 RECORD = ".written-by-mulbul"
-FULL = r"mulbul: \S*out\S*: cannot write.*: .*(No space left|disk is full|unable to open).*\n"
+FULL = r"mulbul: \S*out\S*: cannot write.*: .*(No space left|disk is full).*\n"
 
 
 def noise(side):

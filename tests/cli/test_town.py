@@ -121,8 +121,7 @@ def test_a_storm_adds_its_total_and_nothing_arrives_after_it(table):
         ("time_min,rain_mm\n00:00,0\n10:00,5\n", "minutes or hours"),
         ("time_min,depth (0.1 mm)\n0,0\n10,50\n", "no column of rain with a unit"),
         ("time_min,rain (mm/10 min)\n0,0\n10,5\n", "no column of rain with a unit"),
-        ("Time Min,Intensity Mm H\n0,5\n10,0\n", "no column of rain with a unit"),
-        ("time,rain_mm\n12:30 PM,0\n12:40 PM,5\n", "12:30 PM"),
+        ("time,rain_mm\n13:30 PM,0\n13:40 PM,5\n", "13:30 PM"),
         ("date,time,rain_mm\n01/07/2026,14:00,0\n02/07/2026,15:00,5\n", "01/07/2026 14:00"),
     ],
 )

@@ -1006,7 +1006,8 @@ void evacuations() {
       .hazard_areas = {},
       .crowd = queueing,
       .rank = {place_at({0, 5})},
-      .candidates = {}};
+      .candidates = {},
+      .only_turns = false};
   const Evacuation out = evacuate(site, options);
   const Crowd& crowd = out.crowd;
   const std::size_t escapes = index_of(Outcome::escapes);
