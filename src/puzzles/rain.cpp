@@ -1,13 +1,13 @@
-// Two pointers, a run of columns at a time: the end whose run is lower moves inward, and its level
-// is the highest column so far. A vector pass sums up each run. One that stays under the level is
-// settled from its sum, and one that raises it is read again while it is still in the cache.
+// Two pointers, a run of columns at a time: the end that is lower moves inward, and its level is
+// the highest column so far. A run that stays under the level is settled from a vector's sum. After
+// one that raises it, as on a slope, the next probably does too, and is read column by column.
 #include "mulbul/rain.hpp"
 
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <memory>
 #include <numeric>
+#include <optional>
 
 #include "src/puzzles/exact_water.hpp"
 
@@ -57,62 +57,67 @@ namespace {
 using detail::depth;
 
 constexpr std::size_t kRunLength = 1024;
+/// In 64 bits, the water of a deeper run could wrap around.
+constexpr std::uint64_t kDeepest = std::numeric_limits<std::uint64_t>::max() / kRunLength;
 
-struct Run {
-  std::span<const std::int64_t> heights;
-  std::int64_t lowest = 0;
-  std::int64_t highest = 0;
-  std::uint64_t sum = 0;
-};
-
-Run run_of(std::span<const std::int64_t> heights) {
-  Run run{heights, heights[0], heights[0]};
-  if (heights.size() == kRunLength) {
-    HWY_DYNAMIC_DISPATCH(sum_up)(heights.data(), kRunLength, run.lowest, run.highest, run.sum);
-    return run;
-  }
-  for (const std::int64_t height : heights) {
-    run.lowest = std::min(run.lowest, height);
-    run.highest = std::max(run.highest, height);
-    run.sum += static_cast<std::uint64_t>(height);
-  }
-  return run;
-}
+/// Of `std::max`, GCC makes a branch here, which a rough slope mispredicts.
+std::int64_t higher(std::int64_t a, std::int64_t b) { return a > b ? a : b; }
 
 /// The water on one side of the highest column, gathered from that side's end inward.
 struct Side {
   std::int64_t level = std::numeric_limits<std::int64_t>::min();
   detail::Water water = 0;
+  bool is_rising = false;
 
   template <class Iterator>
-  void cross_columns(Iterator first, Iterator last) {
+  [[nodiscard]] Side past_columns(Iterator first, Iterator last) const {
+    Side past = *this;
     for (; first != last; ++first) {
-      level = std::max(level, *first);
-      water += depth(level, *first);
+      past.level = std::max(past.level, *first);
+      past.water += depth(past.level, *first);
     }
+    return past;
   }
 
-  /// `first` is the run's outermost column. `ahead` is how far on to fetch from memory meanwhile.
+  /// Of `kRunLength` columns from `first`, while those `ahead` are fetched. Nothing if it is deep.
   template <class Iterator>
-  void cross(const Run& run, Iterator first, std::ptrdiff_t ahead) {
-    constexpr std::uint64_t kDeepest = std::numeric_limits<std::uint64_t>::max() / kRunLength;
+  [[nodiscard]] std::optional<Side> past_shallow_run(Iterator first, std::ptrdiff_t ahead) const {
     constexpr std::size_t kCacheLine = 8;
-    const std::size_t count = run.heights.size();
-    // In 64 bits, the water of so deep a run could wrap around.
-    if (count < kRunLength || depth(std::max(level, run.highest), run.lowest) > kDeepest)
-      return cross_columns(first, first + static_cast<std::ptrdiff_t>(count));
-    std::uint64_t levels = static_cast<std::uint64_t>(level) * count;
-    if (run.highest > level) {
-      levels = 0;
-      std::int64_t so_far = level;  // a member might be one of the heights, and so stay in memory
-      for (std::size_t line = 0; line < kRunLength / kCacheLine; ++line) {
-        __builtin_prefetch(&first[ahead]);
-        for (std::size_t i = 0; i < kCacheLine; ++i)
-          levels += static_cast<std::uint64_t>(so_far = std::max(so_far, *first++));
+    std::int64_t so_far = level;
+    std::uint64_t sum = 0;
+    std::uint64_t bits = 0;
+    for (std::size_t line = 0; line < kRunLength / kCacheLine; ++line) {
+      __builtin_prefetch(&first[ahead]);
+      // In pairs, so that only every other maximum waits for the last.
+      for (std::size_t i = 0; i < kCacheLine; i += 2, first += 2) {
+        const std::int64_t outer = first[0];
+        const std::int64_t inner = first[1];
+        const std::uint64_t one = depth(higher(so_far, outer), outer);
+        so_far = higher(so_far, higher(outer, inner));
+        const std::uint64_t other = depth(so_far, inner);
+        sum += one + other;
+        bits |= one | other;
       }
-      level = so_far;
     }
-    water += levels - run.sum;
+    if (bits > kDeepest) return std::nullopt;
+    return Side{so_far, water + sum, so_far > level};
+  }
+
+  /// As if there were a higher column beyond the run, and `more` columns.
+  template <class Iterator>
+  [[nodiscard]] Side past(Iterator first, Iterator last, std::size_t more) const {
+    if (last - first < std::ptrdiff_t{kRunLength}) return past_columns(first, last);
+    if (!is_rising) {
+      std::int64_t lowest = 0;
+      std::int64_t highest = 0;
+      std::uint64_t sum = 0;
+      HWY_DYNAMIC_DISPATCH(sum_up)
+      (std::min(&first[0], &last[-1]), kRunLength, lowest, highest, sum);
+      if (highest <= level && depth(level, lowest) <= kDeepest)
+        return {level, water + (static_cast<std::uint64_t>(level) * kRunLength - sum)};
+    }
+    const std::optional<Side> shallow = past_shallow_run(first, more < kRunLength ? 0 : kRunLength);
+    return shallow ? *shallow : past_columns(first, last);
   }
 };
 
@@ -120,33 +125,37 @@ struct Side {
 
 std::int64_t rain(std::span<const std::int64_t> heights) {
   if (heights.empty()) return 0;
-  std::span<const std::int64_t> between = heights;
-  const auto take = [&](bool is_left) {
-    const std::size_t count = std::min(kRunLength, between.size());
-    const auto taken = is_left ? between.first(count) : between.last(count);
-    between = between.subspan(is_left ? count : 0, between.size() - count);
-    return run_of(taken);
+  const auto take = [&](bool from_left) {
+    const std::size_t count = std::min(kRunLength, heights.size());
+    const auto run = from_left ? heights.first(count) : heights.last(count);
+    heights = heights.subspan(from_left ? count : 0, heights.size() - count);
+    return run;
   };
-  Side left;
-  Side right;
-  Run top = take(true);
-  // The highest run so far waits at one end, while the other end comes to it.
-  for (bool top_is_left = true; !between.empty();) {
-    Run lower = take(!top_is_left);
-    if (lower.highest > top.highest) {
-      std::swap(lower, top);
+  const auto cross = [&](const Side& side, std::span<const std::int64_t> run, bool from_left) {
+    return from_left ? side.past(run.begin(), run.end(), heights.size())
+                     : side.past(run.rbegin(), run.rend(), heights.size());
+  };
+  // The run with the highest column so far waits at one end, while the other end comes to it.
+  bool top_is_left = true;
+  std::span<const std::int64_t> top = take(top_is_left);
+  Side before_top;
+  Side past_top = cross(before_top, top, top_is_left);
+  Side coming;
+  while (!heights.empty()) {
+    const std::span<const std::int64_t> run = take(!top_is_left);
+    Side past = cross(coming, run, !top_is_left);
+    if (past.level > past_top.level) {
+      top = run;
       top_is_left = !top_is_left;
+      before_top = coming;
+      std::swap(past, past_top);
     }
-    const std::ptrdiff_t ahead = between.size() < kRunLength ? 0 : kRunLength;
-    if (top_is_left) {
-      right.cross(lower, std::make_reverse_iterator(std::to_address(lower.heights.end())), ahead);
-    } else {
-      left.cross(lower, lower.heights.data(), ahead);
-    }
+    coming = past;
   }
-  const auto peak = std::ranges::find(top.heights, top.highest);
-  left.cross_columns(top.heights.begin(), peak);
-  right.cross_columns(top.heights.rbegin(), std::make_reverse_iterator(peak));
+  const auto peak = std::ranges::find(top, past_top.level);
+  const Side left = (top_is_left ? before_top : coming).past_columns(top.begin(), peak);
+  const Side right = (top_is_left ? coming : before_top)
+                         .past_columns(top.rbegin(), std::make_reverse_iterator(peak));
   return detail::total(left.water + right.water);
 }
 
