@@ -67,9 +67,9 @@ def test_compression(word, stored):
 
 @pytest.mark.parametrize("kind", ["u1", "i2", "u4", "f4", "f8"])
 def test_deflated_tiles_hold_what_gdal_writes_plainly(kind):
-    # Noise that does not compress, above a flat that does, in tiles that are not full.
-    cells = np.random.default_rng(1).uniform(0, 255 ** min(int(kind[1]), 3) / 2, (513, 2305))
-    cells[300:] = 7
+    # Noise that does not compress, beside a flat that does, in tiles that are not full.
+    cells = np.random.default_rng(1).uniform(0, 255 ** min(int(kind[1]), 3) / 2, (257, 2305))
+    cells[:, 1000:] = 7
     dem = write("dem.tif", cells.astype(kind))
     answer("fill", dem, "plain.tif", "--depth", "plain_depth.tif", "--compress", "none")
     answer("fill", dem, "packed.tif", "--depth", "packed_depth.tif")
