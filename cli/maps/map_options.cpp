@@ -117,7 +117,7 @@ void MapOptions::add_to(CLI::App& command, bool travels) {
       ->check(CLI::Range(1, 65535).description(""));
   add_path(command, "--layer", "NAME", layer,
            "The layer or netCDF variable to read of the first input");
-  add_value(command, "--where", "SQL", "Which of its features to read, such as \"lanes > 1\"",
+  add_value(command, "--where", "SQL", "Which features to read, if that is roads: \"lanes > 1\"",
             [this](const std::string& condition) {
               if (text::trim(condition).empty()) throw InputError("--where: it is empty");
               where = condition;

@@ -106,14 +106,17 @@ bool is_unconverted(const Frame& frame, const AxisUnits& units) {
 }  // namespace
 
 std::shared_ptr<GDALDataset> with_axes_placed(std::shared_ptr<GDALDataset> dataset) {
-  std::array<double, 6> transform{};
-  if (std::string_view(dataset->GetDriverName()) != "netCDF" || dataset->GetRasterCount() == 0 ||
-      dataset->GetGeoTransform(transform.data()) == CE_None)
+  if (std::string_view(dataset->GetDriverName()) != "netCDF" || dataset->GetRasterCount() == 0)
     return dataset;
   const AxisUnits units = units_of(*dataset);
   if (!units.are_degrees() && !units.metres()) return dataset;
+  std::array<double, 6> transform{};
+  if (dataset->GetGeoTransform(transform.data()) == CE_None && units.metres().value_or(1) == 1)
+    return dataset;
   const std::array<const char*, 2> drivers{"netCDF", nullptr};
-  const std::array<const char*, 2> options{"IGNORE_XY_AXIS_NAME_CHECKS=YES", nullptr};
+  // Without the second, newer versions turn km into metres, but not those of the false easting.
+  const std::array<const char*, 3> options{"IGNORE_XY_AXIS_NAME_CHECKS=YES",
+                                           "@PRESERVE_AXIS_UNIT_IN_CRS=YES", nullptr};
   GDALDatasetUniquePtr again(
       GDALDataset::Open(dataset->GetDescription(), GDAL_OF_RASTER, drivers.data(), options.data()));
   return again ? std::move(again) : dataset;

@@ -12,7 +12,8 @@ class GDALDataset;
 
 namespace mulbul::gis {
 
-/// The dataset again, if GDAL did not take its axes for x and y though they have such units.
+/// The dataset again, if GDAL did not take its axes for x and y though they have such units, or if
+/// it may have converted them.
 std::shared_ptr<GDALDataset> with_axes_placed(std::shared_ptr<GDALDataset> dataset);
 
 /// Gives the frame a CRS in the units of its axes, if they have any. Its coordinates stay the

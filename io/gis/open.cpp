@@ -115,7 +115,8 @@ std::string why_unreadable(const std::string& name, const std::optional<std::str
     return "an .hgt file must be whole, not truncated, and keep its name, such as N45E006.hgt, "
            "which gives its position";
   }
-  if (!is_known && !has_vectors && size_of_file(name)) {
+  // Newer versions of GDAL take any .csv for a table, whatever its bytes.
+  if (!is_known && (!has_vectors || extension == ".csv") && size_of_file(name)) {
     text::TextInput input = open_text(name);
     // A shorter rest may be a character that the end of the buffer cuts.
     if (const std::string_view odd = text::find_not_utf8(input.peek(1)); odd.size() > 3)

@@ -14,9 +14,9 @@
 #include "io/gis/own_fields.hpp"
 #include "io/text/characters.hpp"
 #include "io/text/csv_writer.hpp"
-#include "io/turns.hpp"
 #include "mulbul/error.hpp"
 #include "mulbul/outlines.hpp"
+#include "mulbul/turns.hpp"
 
 namespace mulbul::gis {
 namespace {

@@ -1,5 +1,5 @@
 #include "io/report/escape_marks.hpp"
-#include "io/turns.hpp"
+#include "mulbul/turns.hpp"
 
 namespace mulbul::report {
 namespace {

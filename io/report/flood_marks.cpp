@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "io/draw/water_picture.hpp"
-#include "io/turns.hpp"
+#include "mulbul/turns.hpp"
 
 namespace mulbul::report {
 namespace {

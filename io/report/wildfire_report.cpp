@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "io/report/page.hpp"
-#include "io/turns.hpp"
+#include "mulbul/turns.hpp"
 #include "mulbul/wording.hpp"
 
 namespace mulbul::report {

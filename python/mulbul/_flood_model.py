@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._checks import Finding, quantities, quantity
 from ._findings import Wording
-from ._storm import Storm
+from ._storm import Storm, library_storm
 from ._tables import Tables, structured
 from ._terrain import Terrain
 from ._types import Array, Grid_co
@@ -57,7 +57,7 @@ class Inputs:
     threads: int
 
     def study(self) -> _core.FloodStudy:
-        rain = self.rains, self.storm.for_library() if self.storm else None, self.steepest
+        rain = self.rains, library_storm(self.storm) if self.storm else None, self.steepest
         losses = self.runoff, self.initial_loss, self.curve_number
         town = self.sea, self.sea_level, self.floors, self.diverts
         listed = self.min_depth, self.min_volume
@@ -147,7 +147,7 @@ class Flood(Generic[Grid_co]):
         or an enclosed hole has the earliest arrival beside it.
         """
         storm = intensity if isinstance(intensity, Storm) else Storm.steady(intensity)
-        times, findings = self._study.arrival(storm.for_library(), _depth(deeper_than))
+        times, findings = self._study.arrival(library_storm(storm), _depth(deeper_than))
         Wording().report(findings)
         return self._grid(times, "arrival", "s")
 

@@ -12,7 +12,7 @@ from ._checks import Finding, note, quantity, thread_count
 from ._findings import Wording
 from ._places import Located
 from ._raster import Raster
-from ._storm import Series, Storm, check_storm
+from ._storm import Series, Storm, check_storm, library_storm
 from ._tables import Tables, structured
 from ._terrain import Town
 from ._types import Array, CellSize, Grid_co, InundateOptions, Labelled, Places
@@ -129,7 +129,7 @@ def inundate(
             _surface(manning, "manning", "Manning's units", raster),
             (areas.places, _roughness(areas)),
             [edge.strip() for edge in edges],
-            None if storm is None else check_storm(storm).for_library(),
+            None if storm is None else library_storm(check_storm(storm)),
             _surface(infiltration, "infiltration", "metres a second", raster),
             _surface(initial_loss, "initial_loss", "metres", raster),
             inflows.places,

@@ -22,7 +22,7 @@ class Storm:
     _arguments: tuple[Any, Any]
 
     def __post_init__(self) -> None:
-        self.for_library()
+        library_storm(self)
 
     @staticmethod
     def steady(intensity: float, duration: float | None = None) -> "Storm":
@@ -47,11 +47,12 @@ class Storm:
     @property
     def total(self) -> float | None:
         """None if it never ends."""
-        return self.for_library().total()
+        return library_storm(self).total()
 
-    def for_library(self) -> _core.Storm:
-        storm: _core.Storm = getattr(_core.Storm, self._maker)(*self._arguments)
-        return storm
+
+def library_storm(storm: Storm) -> _core.Storm:
+    made: _core.Storm = getattr(_core.Storm, storm._maker)(*storm._arguments)
+    return made
 
 
 def check_storm(storm: Any) -> Storm:

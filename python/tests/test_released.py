@@ -44,7 +44,7 @@ def class_tables(name, kind):
     elif name in ("Series", "Wind"):
         tables[f"{name}()"] = function_facts(kind)
     for key, member in inspect.getmembers(kind):
-        if key.startswith("_") or key in ("for_library", "count", "index"):
+        if key.startswith("_") or key in ("count", "index"):
             continue
         if isinstance(member, property | cached_property):
             tables[name][key] = "attribute"

@@ -2,17 +2,11 @@
 
 #include <utility>
 
+#include "mulbul/turns.hpp"
 #include "src/travel/descent.hpp"
 #include "src/travel/route_room.hpp"
 
 namespace mulbul::detail {
-namespace {
-
-bool is_straight(Cell before, Cell here, Cell after) {
-  return before.row + after.row == 2 * here.row && before.column + after.column == 2 * here.column;
-}
-
-}  // namespace
 
 GridWays::GridWays(const Scene& scene, const PlacedExits& exits, Options options)
     : given_(scene),

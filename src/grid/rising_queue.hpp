@@ -74,7 +74,8 @@ class RisingQueue {
   }
 
   [[nodiscard]] std::size_t first_bin() const {
-    const auto word = static_cast<std::size_t>(std::countr_zero(words_in_use_));
+    // Some bin is in use, but GCC 15 cannot tell without the remainder.
+    const auto word = static_cast<std::size_t>(std::countr_zero(words_in_use_)) % in_use_.size();
     return 64 * word + static_cast<std::size_t>(std::countr_zero(in_use_[word]));
   }
 

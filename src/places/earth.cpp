@@ -162,7 +162,8 @@ Findings check_frame(const Frame& frame, const Crs& crs) {
     // With half a cell to spare, since headers round their sizes.
     const double width = std::abs(t[1]) * (static_cast<double>(frame.columns) + 0.5) +
                          std::abs(t[2]) * (static_cast<double>(frame.rows) + 0.5);
-    return width < frame.period ? Findings() : Findings{{Kind::edges_not_joined, "map"}};
+    if (width < frame.period) return {};
+    return {{.kind = Kind::edges_not_joined, .input = "map"}};
   }
   const double scale = crs.to_degrees ? worst_scale(frame, crs) : 1;
   if (std::abs(scale - 1) <= 0.01) return {};

@@ -35,8 +35,9 @@ Grid<float> least_of(std::size_t count, std::size_t cells, const Execution& exec
     return least;
   }
   const unsigned threads = std::min<std::size_t>(worker_count(execution), count);
-  make_room(execution,
-            {threads, "fires at once", kFrontBytes * static_cast<double>(cells * threads)});
+  const double bytes = kFrontBytes * static_cast<double>(cells * threads);
+  make_room(execution, threads > 1 ? Demand{threads, "fires at once", bytes}
+                                   : Demand{count, "fires in turn", bytes});
   std::atomic<std::size_t> next = 0;
   run_workers(execution, count, [&](unsigned worker) {
     try {

@@ -37,6 +37,8 @@ def write_arrays(path, y, x, mapping=None):
         array = root.CreateMDArray(name, [axis], real)
         array.Write(values)
         array.SetUnit(unit)
+        if name.startswith("projection"):
+            array.CreateAttribute("standard_name", [], text).Write(name)
         if "zarr" in path:
             axis.SetIndexingVariable(array)
     heights = root.CreateMDArray("z", axes, real)
@@ -72,10 +74,12 @@ def test_a_copy_keeps_its_axes_and_a_transposed_grid_is_refused():
 @pytest.mark.parametrize(
     ("unit", "how"), [("km", "none"), ("km", "cf"), ("kilometers", "cf"), ("km", "wkt")]
 )
-def test_axes_in_kilometres(unit, how):
+@pytest.mark.parametrize("axis", ["{}", "projection_{}_coordinate"])
+def test_axes_in_kilometres(unit, how, axis):
     wkt = {"crs_wkt": crs(32652).ExportToWkt()}
     mapping = {"none": None, "cf": ZONE_52_IN_KM, "wkt": ZONE_52_IN_KM | wkt}[how]
-    dem = write_arrays("a.nc", ("y", unit, 4100 + STEPS), ("x", unit, 300 + STEPS), mapping)
+    north, east = (axis.format("y"), unit, 4100 + STEPS), (axis.format("x"), unit, 300 + STEPS)
+    dem = write_arrays("a.nc", north, east, mapping)
     assert volume(dem) == pytest.approx(4e6)
     assert summary("flood", "filled.tif", "o", "--rain=1m")["rains"][0]["rain_m3"] == 16e6
     if mapping:

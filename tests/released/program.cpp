@@ -54,6 +54,7 @@
 #include <mulbul/streams.hpp>
 #include <mulbul/table.hpp>
 #include <mulbul/terrain.hpp>
+#include <mulbul/turns.hpp>
 #include <mulbul/wildfire.hpp>
 #include <mulbul/wording.hpp>
 #include <numeric>
@@ -655,6 +656,9 @@ void places() {
   trace_outlines(
       1, 1, [](Cell) { return 7; }, [&](std::int32_t id, const Geometry&) { traced = id; }, {});
   CHECK(traced == 7);
+  const std::vector<Cell> bend{{0, 0}, {0, 1}, {0, 2}, {1, 3}};
+  CHECK(is_straight(bend[0], bend[1], bend[2]));
+  CHECK((turns_of(bend) == std::vector{bend[0], bend[2], bend[3]}));
 }
 
 void terrains() {
