@@ -304,6 +304,25 @@ TEST(Inundation, ARiverThatLeavesByItsUpstreamEdgeIsFound) {
   EXPECT_FALSE(has(run_on({ground.view()}, options).findings(), Kind::water_at_edge));
 }
 
+TEST(Inundation, ARiverThatSpillsOverTheEdgeBelowItsInletIsFound) {
+  const Grid<float> ground = made_of(
+      6, 60, [](double row, double column) { return -column / 10 - (column < 8 ? row / 5 : 0); });
+  InundationOptions options{
+      .until = 60, .inflows = {place_at({1, 1})}, .discharges = {steady(0.01)}};
+  EXPECT_TRUE(has(run_on({ground.view()}, options).findings(), Kind::water_at_edge));
+  options.open_edges = {false, true, false, false};
+  EXPECT_FALSE(has(run_on({ground.view()}, options).findings(), Kind::water_at_edge));
+}
+
+TEST(Inundation, LevelsThatAreGivenAsDepthsAreFound) {
+  const Grid<float> ground(3, 3, 20);
+  Grid<float> water(3, 3, 20);
+  const InundationOptions options{.until = 1, .water = water};
+  EXPECT_TRUE(has(run_on({ground.view()}, options).findings(), Kind::all_under_water));
+  water[8] = 0;
+  EXPECT_FALSE(has(run_on({ground.view()}, options).findings(), Kind::all_under_water));
+}
+
 TEST(Inundation, ASurgeThatAnOpenEdgeDrainsIsFound) {
   const Grid<float> ground =
       made_of(9, 20, [](double row, double column) { return column == 19 ? 9 : row / 100; });

@@ -172,6 +172,32 @@ TEST(Places, AnAreaOfPeopleWithWorseGroundAndABlockThatHoldsAFireAreNoted) {
   EXPECT_EQ(kinds_of(study.findings), (std::vector{Kind::block_stops_fire, Kind::worse_nearby}));
 }
 
+TEST(Places, PeopleWhoAreMovedMustLeaveTheirOwnPlaceInTime) {
+  const Grid<float> ground = speeds_of({"...###."});
+  const auto row_for = [&](const Place& home, std::size_t wet, double delay, bool roads = false) {
+    Grid<double> hazard(1, 7, INFINITY);
+    hazard[wet] = 10;
+    const Evacuation study =
+        evacuate(Site(ground.view(), {.roads = roads}), {.exits = {{place_at({0, 0})}},
+                                                         .hazard = hazard,
+                                                         .delay = delay,
+                                                         .people = {home},
+                                                         .crowd = {.add_exits = 1}});
+    EXPECT_EQ(study.crowd.new_exits.rows(), 0);
+    EXPECT_EQ(study.routes[0].has_value(), study.heads_by_outcome[2] == 0);
+    return std::pair(column_of<std::string>(study.people, "outcome")[0],
+                     study.people.values<double>("latest_departure")[0]);
+  };
+  using Row = std::pair<std::string, double>;
+  for (const bool roads : {false, true}) {
+    EXPECT_EQ(row_for(place_at({0, 3}), 3, 9, roads), Row("escapes", 10));
+    EXPECT_EQ(row_for(place_at({0, 3}), 3, 10, roads), Row("too_late", 10));
+    EXPECT_EQ(row_for(place_at({0, 3}), 6, 10, roads), Row("safe", INFINITY));
+  }
+  // A house is reached from its far side too.
+  EXPECT_EQ(row_for(place_over({0, 3}, {0, 5}), 6, 10), Row("too_late", 10));
+}
+
 TEST(Places, ARouteEndsAtTheNearestOfThoseReachedTogether) {
   const Grid<float> free(1, 9, 0);
   const Place both = locate({point(8, 0), point(3, 0)}, {1, 9});

@@ -51,7 +51,8 @@ TEST(Studies, AnEvacuationCountsHeadsByOutcomeAndExit) {
   EXPECT_EQ(column_of<double>(study.exits, "people"), std::vector{4.0});
   EXPECT_EQ(study.areas(), (ByOutcome{0, 5, 2, 1}));
   EXPECT_EQ(study.speed_needed(std::array{1.0, 0.25})[4], 0.25);
-  EXPECT_EQ(kinds_of(study.findings), (std::vector{Kind::unplaced, Kind::crowded_exit}));
+  EXPECT_EQ(kinds_of(study.findings),
+            (std::vector{Kind::unplaced, Kind::exits_reached, Kind::crowded_exit}));
 }
 
 TEST(Studies, ThoseWhoRelyOnASmallRefugeAreCounted) {

@@ -9,6 +9,7 @@
 
 #include "cli/description.hpp"
 #include "io/gis/place_fields.hpp"
+#include "io/text/characters.hpp"
 #include "io/text/series.hpp"
 #include "mulbul/wording.hpp"
 
@@ -31,6 +32,12 @@ std::vector<std::string> column_of(const ByOutcome& totals, std::size_t least_wi
   std::vector<std::string> figures(totals.size());
   std::ranges::transform(totals, figures.begin(), readable);
   return aligned(std::move(figures), least_width);
+}
+
+bool names_heads(const std::string& heading) {
+  return lower_case(heading) == "pop" ||
+         text::mentions(
+             heading, {"people", "persons", "residents", "inhabitants", "occupants", "population"});
 }
 
 bool has_unplaced(const Outcomes& outcomes) {
@@ -141,6 +148,12 @@ gis::PlaceTable read_people(const CrowdArguments& arguments, const Frame& frame,
     if (!arguments.person_fields && (text::unit_after(name, "speed", text::Dimension::speed) ||
                                      text::unit_after(name, "delay", text::Dimension::time)))
       job.note(fmt::format("the people's field {} is read only with --person-fields", name));
+    if (arguments.weight.empty() && names_heads(name)) {
+      job.note(
+          fmt::format("each place counts as one person; if its field {} has head counts, pass "
+                      "that as --weight",
+                      text::describe_text(name)));
+    }
   }
   if (!arguments.label.empty())
     gis::column_named(people.fields, arguments.label, "--label", "people");
@@ -213,7 +226,8 @@ void summarise(const Outcomes& outcomes, const Extent& extent, const Frame& fram
   json["exits"] = Json::array();
   for (std::size_t i = 0; i < loads.size(); ++i) {
     json["exits"].push_back({{"name", names[i]}, {"people", count_of(loads[i])}});
-    if (has_people && (loads[i] > 0 || loads.size() <= kMostListed))
+    const bool is_given = i < outcomes.exits_placed.size() || names[i] == "edge";
+    if (has_people && (loads[i] > 0 || (is_given && loads.size() <= kMostListed)))
       text += summary_line("exit " + names[i], as_people(loads[i]));
   }
   json["unplaced"] = outcomes.unplaced;

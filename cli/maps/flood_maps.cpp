@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/draw/water_picture.hpp"
+#include "mulbul/hazard_tags.hpp"
 
 namespace mulbul::cli {
 namespace {
@@ -74,8 +75,9 @@ void write_onset(const SparseGrid<double>& onsets, double deeper_than, const Fra
 
 void write_arrival(const SparseGrid<double>& arrival, double deeper_than, const Frame& frame,
                    Job& job) {
-  write_threshold(job.in_folder("arrival.tif"), arrival, 1,
-                  threshold_band("s", "time", deeper_than), frame, job);
+  gis::Band band = threshold_band("s", "time", deeper_than);
+  band.tags = pond_tags();
+  write_threshold(job.in_folder("arrival.tif"), arrival, 1, band, frame, job);
 }
 
 void write_catchments(const Flood& flood, const Frame& frame, Job& job) {

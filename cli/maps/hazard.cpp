@@ -25,6 +25,12 @@ double unit_of(const gis::RasterFile& file, std::optional<double> given) {
         "{}: its values are in {}, so they are heights or depths, but --hazard takes arrival times",
         file.name(), declared));
   }
+  if (text::unit_size(declared, Dimension::speed) ||
+      file.band_labels()[0].description == "hazard class") {
+    throw InputError(fmt::format(
+        "{}: it says how bad the hazard is, but --hazard takes when it comes, as in arrival.tif",
+        file.name()));
+  }
   if (own && given && *own != *given) {
     throw InputError(
         fmt::format("{}: it declares its unit as {}, and --hazard-unit says otherwise; leave that "

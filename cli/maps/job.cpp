@@ -14,6 +14,7 @@
 #include "io/gis/layer_name.hpp"
 #include "io/gis/tables.hpp"
 #include "io/gis/warp.hpp"
+#include "io/text/characters.hpp"
 #include "io/text/csv_writer.hpp"
 #include "mulbul/wording.hpp"
 
@@ -51,7 +52,9 @@ void Job::tell(Notice notice) {
 }
 
 void Job::note(const Findings& findings) {
-  for (const Finding& finding : findings) tell({describe(finding, vocabulary_), finding});
+  // A finding may hold a name from a user's file, which must not command the terminal.
+  for (const Finding& finding : findings)
+    tell({text::as_seen(describe(finding, vocabulary_)), finding});
 }
 
 void Job::note(std::string_view message) { tell({std::string(message), std::nullopt}); }

@@ -184,6 +184,12 @@ struct Finding {
     no_road_near,  ///< The first of `places`, like all with it. This and the rest end the study.
     roads_without_speed,  ///< `places`.
     no_bridges,
+
+    // Of one study's arrivals as another's hazard.
+    exits_reached,      ///< `places`, the first after `size` seconds.
+    hazard_leaves_out,  ///< As `places`, what.
+    hazard_runs_late,   ///< It is of a sudden release.
+    all_under_water,    ///< From the start, so there are no arrivals.
   };
 
   Kind kind;

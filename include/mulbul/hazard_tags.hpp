@@ -13,6 +13,9 @@ using Tags = std::map<std::string, std::string>;
 /// For the arrivals of a study that ran for so many seconds, and had those findings.
 [[nodiscard]] Tags hazard_tags(const Findings& findings, double until);
 
+/// For `FloodStudy::arrival`, which is of ponds alone.
+[[nodiscard]] Tags pond_tags();
+
 /// What they mean for an evacuation. Other tags are passed over.
 [[nodiscard]] Findings check_hazard_tags(const Tags& tags);
 

@@ -168,8 +168,10 @@ void read_person_fields(PlaceTable& table, std::span<text::Decimals> decimals,
         list_fields(table.fields)));
   }
   for (const std::string& name : names_of(table.fields)) {
-    if (text::mentions(name, {"speed", "delay"}) &&
-        !text::unit_after(name, "speed", Dimension::speed) &&
+    const bool is_alike = text::mentions(name, {"speed", "delay"}) ||
+                          (table.speeds.empty() && text::unit_in(name, Dimension::speed)) ||
+                          (table.delays.empty() && text::unit_in(name, Dimension::time));
+    if (is_alike && !text::unit_after(name, "speed", Dimension::speed) &&
         !text::unit_after(name, "delay", Dimension::time))
       options.note(fmt::format("the field {} is not read, as speed_m_s or delay_min would be",
                                text::describe_text(name)));

@@ -149,7 +149,7 @@ class Flood(Generic[Grid_co]):
         storm = intensity if isinstance(intensity, Storm) else Storm.steady(intensity)
         times, findings = self._study.arrival(library_storm(storm), _depth(deeper_than))
         Wording().report(findings)
-        return self._grid(times, "arrival", "s")
+        return cast(Grid_co, self._tables.grid.hazard(times, _core.pond_tags()))
 
     def sea_onset(self) -> Grid_co:
         """The sea's level past which each cell is under it, in metres; inf if it never is."""

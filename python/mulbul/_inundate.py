@@ -151,7 +151,7 @@ def inundate(
         frames=tuple(frames),
         peak_depth=raster.result(run.peak_depth(), "peak_depth", "m"),
         peak_speed=raster.result(run.peak_speed(), "peak_speed", "m/s"),
-        arrival=raster.hazard(run.arrival(), run.findings(), until),
+        arrival=raster.hazard(run.arrival(), _core.hazard_tags(run.findings(), until)),
         hazard=raster.result(run.hazard(), "hazard", None, 255),
         gauges=structured(run.gauges(), None),
         balance=structured(run.balance(), None),

@@ -282,11 +282,11 @@ class Raster:
             result.encoding.pop("dtype", None)
         return result
 
-    def hazard(self, seconds: Array, findings: list[_core.Finding], until: float) -> Any:
+    def hazard(self, seconds: Array, tags: dict[str, str]) -> Any:
         """Arrivals, with attributes that tell `escape` what they leave out."""
         result = self.result(seconds, "arrival", "s")
         if self.labelled is not None:
-            result.attrs |= _core.hazard_tags(findings, until)
+            result.attrs |= tags
         return result
 
     def result(self, values: Array, name: str, units: str | None, nodata: Any = None) -> Any:

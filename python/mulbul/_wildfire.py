@@ -189,8 +189,9 @@ def wildfire(
         )
         findings = wording.report(raster.check_frame(is_measured=cell_size is None) + found)
     tables = Tables(raster, guarded.has_layer)
+    tags = _core.hazard_tags(found, end)
     return Wildfire(
-        arrival=raster.hazard(grids["arrival"], found, end) if "arrival" in grids else None,
+        arrival=raster.hazard(grids["arrival"], tags) if "arrival" in grids else None,
         **{name: _result(grids.get(name), name, raster) for name in _UNITS},
         perimeters=structured(perimeters, None) if perimeters else None,
         protect=tables.table(reached, guarded.layer) if reached else None,

@@ -13,4 +13,6 @@ def in_empty_folder(tmp_path, monkeypatch):
 def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "ignore::PendingDeprecationWarning:rioxarray")
     config.addinivalue_line("filterwarnings", "error::mulbul.Note")
+    # The tests' hazards mostly cover the whole map.
+    config.addinivalue_line("filterwarnings", "ignore:the hazard reaches these exits:mulbul.Note")
     config.addinivalue_line("filterwarnings", "error::RuntimeWarning:mulbul")

@@ -40,6 +40,13 @@ def test_layers_bring_their_columns_and_grids_their_units():
     assert by_layer.arrival.attrs["units"] == "s"
 
 
+def test_escape_is_told_that_a_floods_arrivals_are_of_ponds():
+    valley = rioxarray.open_rasterio(ROOT / "examples/valley.asc").assign_attrs(units="m")
+    arrival = mulbul.flood(valley).arrival(mulbul.Storm.steady(1e-5, 3600))
+    with pytest.warns(mulbul.Note, match="leaves out water that runs"):
+        mulbul.escape(1, "edge", hazard=arrival)
+
+
 def test_findings_come_as_notes():
     with pytest.warns(mulbul.Note) as notes:
         run = mulbul.inundate(FLAT, 10, storm=mulbul.Storm.steady(1e-5, 60))

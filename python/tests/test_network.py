@@ -82,7 +82,6 @@ def test_never_needs_a_grid_of_arrivals():
         mulbul.escape_network(roads, gate, hazard=roads.buffer(5), hazard_at=9, never=0)
 
 
-@pytest.mark.filterwarnings("error::mulbul.Note")
 def test_only_the_hazard_around_the_roads_is_checked():
     roads, gate = street()
     steps = np.arange(-4950, 5000, 100)

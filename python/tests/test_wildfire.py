@@ -48,7 +48,8 @@ def test_a_landscapes_files_give_the_commands_bits(tmp_path, monkeypatch):
             ours = getattr(fire, result).values
             np.testing.assert_array_equal(np.where(np.isinf(ours), np.nan, ours), saved)
     early = mulbul.wildfire("land.lcp", (10, 5), until=60, **files).arrival
-    assert [f.kind for f in mulbul.escape(1, "edge", hazard=early).findings] == ["hazard_cut_short"]
+    told = [finding.kind for finding in mulbul.escape(1, "edge", hazard=early).findings]
+    assert told == ["hazard_cut_short", "hazard_leaves_out"]
     assert fire.arrival.rio.crs == 32613
     assert fire.perimeter_outlines().area.tolist() == fire.perimeters["area"].tolist()
     assert fire.trigger_outline().area.tolist() == [900 * (fire.lead_time <= 600).sum()]

@@ -18,7 +18,7 @@ void route(Ways& ways, std::span<const Traveller> travellers, std::span<const st
   std::vector<std::size_t> in_time;
   std::vector<Traveller> leaving;
   for (const std::size_t i : numbers) {
-    if (!(ways.latest_departure(travellers[i].start.position) > travellers[i].delay)) continue;
+    if (!ways.is_in_time(travellers[i])) continue;
     in_time.push_back(i);
     leaving.push_back(travellers[i]);
   }
@@ -71,6 +71,7 @@ Shelters find_shelters(Ways& ways, std::span<const Traveller> travellers,
 
 /// The least speed at which those legs stay ahead of the hazard.
 double speed_needed(const Traveller& traveller, std::span<const Leg> legs) {
+  if (traveller.is_overtaken()) return INFINITY;
   double seconds = 0;
   double share = 0;
   for (const Leg& leg : legs) {
@@ -138,7 +139,7 @@ class Mover {
   void judge(std::size_t i, bool shut_out) {
     const Traveller& traveller = movement_.travellers[i];
     Fate& fate = movement_.fates[i];
-    fate.latest = ways_.latest_departure(traveller.start.position);
+    fate.latest = ways_.latest_for(traveller);
     fate.outcome = outcome_of(fate.latest, traveller.delay);
     if (shut_out && fate.gets_out()) {
       fate = {.outcome = Outcome::too_late, .is_turned_away = true};
@@ -262,11 +263,8 @@ double heads_out(Ways& ways, std::span<const Traveller> travellers,
     return heads;
   }
   for_each_speed(ways, travellers, numbers_below(travellers.size()), {}, [&](auto numbers) {
-    for (const std::size_t i : numbers) {
-      const Traveller& traveller = travellers[i];
-      if (ways.latest_departure(traveller.start.position) > traveller.delay)
-        heads += traveller.heads;
-    }
+    for (const std::size_t i : numbers)
+      heads += ways.is_in_time(travellers[i]) ? travellers[i].heads : 0;
   });
   return heads;
 }

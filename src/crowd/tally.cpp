@@ -6,6 +6,8 @@
 #include <map>
 #include <numeric>
 
+#include "mulbul/wording.hpp"
+
 namespace mulbul::detail {
 namespace {
 
@@ -221,6 +223,19 @@ void add_exit_columns(const Movement& movement, std::span<const std::size_t> row
   }
   table.columns.emplace_back("people", "", std::move(heads));
   table.columns.emplace_back("last_out", "s", std::move(last));
+}
+
+void note_exits_reached(std::span<const std::string> names, std::span<const double> arrivals,
+                        Findings& findings) {
+  std::vector<std::size_t> reached = numbers_below(arrivals.size());
+  std::erase_if(reached, [&](std::size_t exit) { return !std::isfinite(arrivals[exit]); });
+  if (reached.empty()) return;
+  std::ranges::stable_sort(reached, {}, [&](std::size_t exit) { return arrivals[exit]; });
+  Finding finding{Kind::exits_reached, "exits", reached.size()};
+  finding.size = arrivals[reached[0]];
+  for (const std::size_t exit : reached)
+    finding.places.push_back(fmt::format("{} (at {})", names[exit], readable_time(arrivals[exit])));
+  findings.push_back(std::move(finding));
 }
 
 void check_capacities(std::span<const double> capacities, std::size_t places) {

@@ -17,6 +17,10 @@ void add_people_columns(const Movement& movement, const CrowdOptions& options,
 /// Adds `people` and `last_out`. `row_of` has the table's row for each exit.
 void add_exit_columns(const Movement& movement, std::span<const std::size_t> row_of, Table& table);
 
+/// `arrivals` has, for each of the first exits, when the hazard covers the last of it.
+void note_exits_reached(std::span<const std::string> names, std::span<const double> arrivals,
+                        Findings& findings);
+
 /// Throws `InputError` unless there is none, or one for each of so many places of exit.
 void check_capacities(std::span<const double> capacities, std::size_t places);
 

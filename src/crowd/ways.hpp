@@ -29,6 +29,9 @@ struct Traveller {
   double heads = 1;
   double speed = 1;
   double delay = 0;
+
+  /// Whether the hazard is at their own place by the time that they set off.
+  [[nodiscard]] bool is_overtaken() const { return start.reached <= delay; }
 };
 
 /// A piece of a route: a wait at a gate, and then a step.
@@ -88,6 +91,13 @@ class Ways {
   /// What follows is for this speed and these exits.
   virtual void choose(double speed, const OpenExits& open) = 0;
   [[nodiscard]] virtual double latest_departure(std::size_t position) = 0;
+  /// Those who were moved to their position must also leave their own place ahead of the hazard.
+  [[nodiscard]] double latest_for(const Traveller& traveller) {
+    return std::fmin(latest_departure(traveller.start.position), traveller.start.reached);
+  }
+  [[nodiscard]] bool is_in_time(const Traveller& traveller) {
+    return latest_for(traveller) > traveller.delay;
+  }
   /// Gives the fastest safe route of each, in any order. All must be in time.
   virtual void route(std::span<const Traveller> travellers,
                      const std::function<void(std::size_t, const Journey&)>& take) = 0;

@@ -16,8 +16,7 @@ std::vector<Traveller> left_behind(Ways& ways, std::span<const Traveller> travel
   for_each_speed(ways, travellers, numbers_below(travellers.size()), {}, [&](auto numbers) {
     for (const std::size_t i : numbers) {
       const Traveller& one = travellers[i];
-      if (one.heads > 0 && !(ways.latest_departure(one.start.position) > one.delay))
-        left.push_back(one);
+      if (one.heads > 0 && !one.is_overtaken() && !ways.is_in_time(one)) left.push_back(one);
     }
   });
   const auto key = [](const Traveller& one) {

@@ -68,7 +68,7 @@ void note_small_refuges(Evacuation& study, const Movement& movement, detail::Way
     for (const std::size_t i : numbers) {
       const detail::Traveller& one = movement.travellers[i];
       finding.heads += one.heads;
-      finding.size += ways.latest_departure(one.start.position) > one.delay ? 0 : one.heads;
+      finding.size += ways.is_in_time(one) ? 0 : one.heads;
     }
   });
   study.findings.push_back(std::move(finding));

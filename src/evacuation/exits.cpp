@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
+#include "src/crowd/tally.hpp"
 #include "src/grid/regions.hpp"
 
 namespace mulbul::detail {
@@ -22,6 +24,7 @@ PlacedExits::PlacedExits(Exits exits, const Site& site, GridView<const double> h
   Placed placed = site.place(std::move(exits.places), "exits", findings, Site::Role::exit);
   const bool any_closed =
       std::ranges::count(std::span(findings).subspan(known), Kind::closed, &Finding::kind) > 0;
+  std::vector<double> arrivals;
   for (std::size_t i = 0; i < placed.places.size(); ++i) {
     const Place& place = placed.places[i];
     if (place.runs.empty()) continue;
@@ -29,7 +32,13 @@ PlacedExits::PlacedExits(Exits exits, const Site& site, GridView<const double> h
     names_.push_back(label_of(placed.places, i));
     points_.push_back(place.cell());
     placed_.push_back(i);
+    if (hazard.size() == 0) continue;
+    double& last = arrivals.emplace_back(0);
+    place.for_each_cell([&](Cell cell) {
+      last = std::isnan(hazard[cell]) ? INFINITY : std::max(last, hazard[cell]);
+    });
   }
+  note_exits_reached(names_, arrivals, findings);
   unplaced_ = std::move(placed.unplaced);
   if (exits.unreached) add_refuges(exits, site.ground(), hazard, findings);
   if (exits.edge) add_edge(site.ground());

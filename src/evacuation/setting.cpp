@@ -1,11 +1,13 @@
 #include "src/evacuation/setting.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "src/crowd/muster.hpp"
 #include "src/crowd/tally.hpp"
 #include "src/evacuation/grid_ways.hpp"
 #include "src/evacuation/hazard.hpp"
+#include "src/grid/directions.hpp"
 #include "src/places/describe.hpp"
 #include "src/places/parts.hpp"
 
@@ -50,6 +52,37 @@ Start start_of(const Place& part, const Site& site, const Scene& scene) {
   return start;
 }
 
+/// The parts of places that are areas all on walls, as blocked houses are, by their number among
+/// all the parts.
+using Houses = std::map<std::size_t, Place>;
+
+Houses houses_among(const Places& people, const Site& site) {
+  Houses houses;
+  if (site.is_roads()) return houses;
+  check_fit(people, site.ground().rows(), site.ground().columns());
+  for (std::size_t number = 0; const Place& place : people) {
+    for_each_part(place, "people", [&](const Place& part) {
+      bool is_walled = !part.runs.empty() && !is_one_cell(part);
+      part.for_each_cell([&](Cell cell) { is_walled = is_walled && !site.ground().is_open(cell); });
+      if (is_walled) houses.emplace(number, Place{part.runs});
+      ++number;
+    });
+  }
+  return houses;
+}
+
+/// The earliest arrival in it or beside it, as the floods rate a building.
+double arrival_at(const Place& house, const Scene& scene) {
+  double arrival = kNever;
+  house.for_each_cell([&](Cell cell) {
+    for (const Direction way : kDirections) {
+      if (contains(scene.ground, way.from(cell)))
+        arrival = std::min({arrival, scene.hazard_at(cell), scene.hazard_at(way.from(cell))});
+    }
+  });
+  return arrival;
+}
+
 /// The cells of a place, for so many people that they lie evenly.
 class Scatter {
  public:
@@ -74,7 +107,7 @@ class Scatter {
   std::size_t cells_ = 0;
 };
 
-std::vector<Traveller> muster_people(const Places& people, const Site& site,
+std::vector<Traveller> muster_people(const Places& people, const Houses& houses, const Site& site,
                                      const EvacuationOptions& options, Evacuation& study,
                                      Places& spread_out) {
   const Scene& scene = study.scene;
@@ -83,12 +116,16 @@ std::vector<Traveller> muster_people(const Places& people, const Site& site,
   Muster muster(options.crowd, {scene.ground.speed, options.delay}, people.size(), heads,
                 options.execution);
   Finding shared = about(Kind::shared_people, "people", {});
-  for (std::size_t row = 0; row < people.size(); ++row) {
+  for (std::size_t row = 0, number = 0; row < people.size(); ++row) {
     for_each_part(people[row], "people", [&](const Place& part) {
+      const auto house = houses.find(number++);
       const bool is_area = !part.runs.empty() && !is_one_cell(part);
       if (!is_area || !options.crowd.scatter) {
         if (is_area) spread_out.push_back(part);
-        return muster.add(row, part.heads, start_of(part, site, scene));
+        Start start = start_of(part, site, scene);
+        if (house != houses.end() && start.position != kNowhere)
+          start.reached = std::min(start.reached, arrival_at(house->second, scene));
+        return muster.add(row, part.heads, start);
       }
       const Scatter scatter(part);
 
@@ -113,11 +150,12 @@ Setting set_out(const Site& site, EvacuationOptions options, Evacuation& study) 
   for (const Place& place : options.people)
     check_heads(place.heads, [&] { return describe(place, "people"); });
   check_capacities(options.crowd.capacities, options.exits.places.size());
+  const Houses houses = houses_among(options.people, site);
   const Placed people = site.place(std::move(options.people), "people", study.findings);
   set_hazard(site, options, study);
   Places spread_out;
   std::vector<Traveller> travellers =
-      muster_people(people.places, site, options, study, spread_out);
+      muster_people(people.places, houses, site, options, study, spread_out);
 
   PlacedExits exits(std::move(options.exits), site, study.scene.hazard, study.findings);
   study.scene.exits = exits.cells();

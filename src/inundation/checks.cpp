@@ -39,6 +39,29 @@ std::vector<Pool> pools_of(const detail::Domain& domain, const detail::Water& wa
   return pools;
 }
 
+/// The box around an inflow. Water that leaves near it has had no time to do any harm.
+struct Inlet {
+  Cell first{SIZE_MAX, SIZE_MAX}, last{};
+
+  void add(Cell cell) {
+    first = {std::min(first.row, cell.row), std::min(first.column, cell.column)};
+    last = {std::max(last.row, cell.row), std::max(last.column, cell.column)};
+  }
+  [[nodiscard]] bool is_within(std::size_t reach, Cell cell) const {
+    return cell.row + reach >= first.row && cell.row <= last.row + reach &&
+           cell.column + reach >= first.column && cell.column <= last.column + reach;
+  }
+};
+
+std::vector<Inlet> inlets_of(const detail::Domain& domain) {
+  std::vector<Inlet> inlets(domain.inflow_areas.size());
+  for (std::size_t line = 1; line <= domain.layout.rows; ++line) {
+    for (const detail::Feed feed : domain.lines[line].inflows)
+      inlets[feed.source].add({line - 1, feed.column});
+  }
+  return inlets;
+}
+
 /// Whether a point or so is to feed a wide sea.
 bool is_narrow(const detail::Domain& domain) {
   constexpr std::size_t kFewFaces = 8;
@@ -66,6 +89,15 @@ bool has_cliff(const detail::Domain& domain, const detail::Plane& depth) {
   return false;
 }
 
+bool is_all_wet(const detail::Domain& domain, const detail::Plane& depth) {
+  for (std::size_t row = 0; row < domain.layout.rows; ++row) {
+    for (Cell cell{row, 0}; cell.column < domain.layout.columns; ++cell.column) {
+      if (domain.is_land(cell) && depth[cell] == 0) return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 Findings Inundation::State::check_start(const InundationOptions& options) const {
@@ -86,6 +118,8 @@ Findings Inundation::State::check_start(const InundationOptions& options) const 
   if (is_narrow(domain)) found.push_back({Kind::narrow_sea, "sea", count_cells(domain.sea)});
   if (start > 0 && has_cliff(domain, solver.water().depth))
     found.push_back({Kind::sudden_release, "water"});
+  if (start > 0 && is_all_wet(domain, solver.water().depth))
+    found.push_back({Kind::all_under_water, "water"});
   detail::add_if_any(found, Kind::ends_early, "until", forcing.still_to_come(until));
   return found;
 }
@@ -106,6 +140,8 @@ void Inundation::State::check_edges(Findings& found) const {
   constexpr float kPond = 0.5;
   const detail::Water& water = solver.water();
   const std::vector<Pool> pools = pools_of(domain, water, forcing.highest_sea(records.back()));
+  const std::vector<Inlet> inlets = inlets_of(domain);
+  const std::size_t reach = std::max(domain.layout.rows, domain.layout.columns) / 5;
   const std::vector<double> passed = solver.tally().by_edge;
   Finding leak{.kind = Kind::water_at_edge, .input = "open_edges"};
   double worst = 0;
@@ -118,7 +154,10 @@ void Inundation::State::check_edges(Findings& found) const {
         return ground >= pool.bed && ground < pool.level;
       };
       if (edge.rise >= 0 && water.arrival[land] > 0 && water.depth[land] > kPond) held.set(land);
-      if (volume == 0 || (water.arrival[land] > 0 && std::ranges::none_of(pools, covers))) continue;
+      const auto is_near = [&](const Inlet& inlet) { return inlet.is_within(reach, land); };
+      if (volume == 0 || (water.arrival[land] > 0 && std::ranges::none_of(pools, covers) &&
+                          std::ranges::none_of(inlets, is_near)))
+        continue;
       leak.size += volume;
       if (volume > worst) leak.cells = {land};
       worst = std::max(worst, volume);

@@ -115,15 +115,21 @@ class Study {
   void set_exits() {
     std::vector<NetworkWays::Exit> exits;
     std::vector<std::size_t> positions;
+    std::vector<double> arrivals;
     for (std::size_t i = 0; i < layout_.exits.size(); ++i) {
       if (layout_.exits[i].empty()) continue;
-      for_each_node(layout_.exits[i], [&](Index node) { exits.push_back({node, names_.size()}); });
+      double& last = arrivals.emplace_back(0);
+      for_each_node(layout_.exits[i], [&](Index node) {
+        exits.push_back({node, names_.size()});
+        last = std::max(last, ways_.hazard(node));
+      });
       for (const Stretch stretch : layout_.exits[i].stretches)
         for_each_link(stretch, [&](Index link) { refuge_times_[link] = link_hazard_[link]; });
       names_.push_back(label_of(options_.exits, i));
       positions.push_back(ways_.add_landmark(layout_.exits[i].point));
       found_.exits_placed.push_back(i);
     }
+    note_exits_reached(names_, arrivals, found_.findings);
     if (options_.unreached) add_refuges(exits, positions);
     if (names_.empty())
       throw Refusal({options_.unreached ? Kind::no_refuge : Kind::no_place, "exits"});

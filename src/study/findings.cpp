@@ -228,8 +228,8 @@ constexpr std::array kWordings{
             "these watersheds meet the map's edge or nodata, so they may be larger than they show: "
             "{places}"},
     Wording{MULBUL_KIND(default_roughness),
-            "Manning's n is taken as {value:g}, that of pasture; on smoother ground water comes "
-            "sooner, and on rougher it is deeper; <manning> gives another"},
+            "where none is given, Manning's n is taken as {value:g}, that of pasture; on smoother "
+            "ground water comes sooner, and on rougher it is deeper; <manning> gives another"},
     Wording{
         MULBUL_KIND(unknown_roughness),
         "{input} has no value for {cells} of the terrain, where Manning's n is taken as {value:g}"},
@@ -240,10 +240,9 @@ constexpr std::array kWordings{
     Wording{MULBUL_KIND(edges_on_nodata),
             "no ground lies on the open edges, so no water leaves; only with all the edges open "
             "does it leave into nodata"},
-    Wording{
-        MULBUL_KIND(water_at_edge),
-        "{size} m³ leave by open edges straight from the starting water, the sea or the pool at an "
-        "inflow, the most at {cell}; if they should not, leave that edge out of <open_edges>"},
+    Wording{MULBUL_KIND(water_at_edge),
+            "{size} m³ leave by open edges straight from the starting water or the sea, or near an "
+            "inflow, the most at {cell}; if they should not, leave that edge out of <open_edges>"},
     Wording{
         MULBUL_KIND(edge_holds_water),
         "water ponds against an open edge in {cells}, such as {cell}, since the ground does not "
@@ -448,14 +447,25 @@ constexpr std::array kWordings{
             "by car each road needs a speed, and these have no maxspeed or known class of highway: "
             "{places}; name their field in <speed_field>, or give one for all in <speed>"},
     Wording{MULBUL_KIND(no_bridges),
-            "no road is marked as a bridge, by a field of that name; give <rank> their places"}};
+            "no road is marked as a bridge, by a field of that name; give <rank> their places"},
+    Wording{MULBUL_KIND(exits_reached),
+            "the hazard reaches these exits too, and whoever gets there first counts as out; each "
+            "must shelter them or lead on: {places}"},
+    Wording{MULBUL_KIND(hazard_leaves_out),
+            "{input} leaves out {places}, so ground that is safe here may not be"},
+    Wording{MULBUL_KIND(hazard_runs_late),
+            "{input} is of a sudden release, whose front may come sooner: for the Malpasset dam, "
+            "arrivals are up to a quarter late; allow that margin"},
+    Wording{MULBUL_KIND(all_under_water),
+            "{input} covers all the ground from the start, so none counts as flooded; it takes "
+            "depths, so if it holds levels, subtract the terrain"}};
 #undef MULBUL_KIND
 
 static_assert([] {
   for (std::size_t i = 0; i < kWordings.size(); ++i) {
     if (static_cast<std::size_t>(kWordings.at(i).kind) != i) return false;
   }
-  return kWordings.back().kind == Kind::no_bridges;
+  return kWordings.back().kind == Kind::all_under_water;
 }());
 
 const Wording& wording_of(Kind kind) { return kWordings.at(static_cast<std::size_t>(kind)); }
@@ -586,7 +596,11 @@ bool is_warning(Kind kind) {
                                  Kind::scattered_on_roads,
                                  Kind::not_scattered,
                                  Kind::queues_on_drawn_roads,
-                                 Kind::default_width};
+                                 Kind::default_width,
+                                 Kind::exits_reached,
+                                 Kind::hazard_leaves_out,
+                                 Kind::hazard_runs_late,
+                                 Kind::all_under_water};
   return std::ranges::count(kWarnings, kind) > 0;
 }
 

@@ -31,6 +31,17 @@ def test_people_have_their_own_speed_and_delay_only_when_asked():
     assert "no field such as speed_m_s" in refusal(*scene, "--person-fields", "--overwrite")
 
 
+def test_a_field_that_seems_meant_to_be_read_is_named():
+    Path("homes.csv").write_text(f"x,y,speed_m_s,premovement_min,Residents\n{at(0, 0)},1,5,3\n")
+    scene = corridor(
+        "--exits", at(10, 0), "--people", "homes.csv", "--person-fields", "--overwrite"
+    )
+    notes = run(*scene).stderr
+    assert '"premovement_min" is not read' in notes
+    assert '"Residents" has head counts' in notes
+    assert "head counts" not in run(*scene, "--weight", "residents").stderr
+
+
 CURVES = {how: save("time_s,share\n0,0\n40,1\n") for how, save in AS_SAVED.items()} | {
     "per cent": "time (min);left (%)\n0;0\n0,5;75\n1;100\n",
     "signs": "time,share\n0 s,0%\n40 s,100%\n",

@@ -11,6 +11,7 @@ from maps import (
     assert_equal,
     at,
     crs,
+    findings_in,
     gdal,
     osr,
     read,
@@ -219,6 +220,32 @@ def test_what_would_make_everyone_safe_by_mistake_is_named():
     assert "changes nothing" in run("escape", "plan.txt", "c", "--block", "0,0").stderr
     assert "no unreached ground" in refusal("escape", "plan.txt", "d", "--exits", "unreached")
     assert "heights or depths" in refusal("escape", *corridor(unit="m"), "--hazard-unit", "s")
+    assert "how bad" in refusal("escape", *corridor(unit="m/s"), "--hazard-unit", "s")
+
+
+@pytest.mark.parametrize("ground", [("--cell-size", "2m"), ("--network",)])
+def test_an_exit_that_the_hazard_covers_is_named(ground):
+    write_features(Path("r.gpkg"), [(f"LINESTRING ({WEST} {NORTH}, {WEST + 90} {NORTH})", {})])
+    exits = f"name,x,y\nhill,{WEST},{NORTH}\nold\x1bschool,{WEST + 90},{NORTH}\n"
+    Path("exits.csv").write_text(exits)
+    wave = "--hazard", f"{WEST + 50},{NORTH - 9},{WEST + 99},{NORTH + 9}", "--hazard-at", "5min"
+    found = summary("escape", "r.gpkg", "out", *ground, "--exits", "exits.csv", *wave)
+    assert findings_in(found)["exits_reached"]["message"].endswith(": old school (at 5 min)")
+
+
+def test_escape_is_told_what_a_floods_arrivals_leave_out():
+    def told():
+        found = summary("escape", "open", "away", "--hazard", "a/arrival.tif", "--exits", "edge")
+        return {kind for kind in findings_in(found) if kind.startswith("hazard_")}
+
+    dem = write("dem.tif", np.pad(np.zeros((1, 9)), 2, constant_values=2))
+    summary("flood", dem, "a", "--intensity", "1m/h", "--only", "arrival")
+    assert told() == {"hazard_leaves_out"}
+    water = write("water.tif", np.pad([[1.5]], ((2, 2), (2, 10))), unit="m")
+    summary("inundate", dem, "a", "--water", water, "--until", "1min", "--no-report")
+    assert "hazard_runs_late" in told()
+    classes = "--hazard", "a/hazard.tif", "--hazard-unit", "s"
+    assert "as in arrival.tif" in refusal("escape", "open", "b", *classes, "--exits", "edge")
 
 
 def test_a_head_count_that_could_be_thousands_is_refused():

@@ -559,7 +559,11 @@ void words() {
                                    hazard_off_roads,
                                    no_road_near,
                                    roads_without_speed,
-                                   no_bridges})
+                                   no_bridges,
+                                   exits_reached,
+                                   hazard_leaves_out,
+                                   hazard_runs_late,
+                                   all_under_water})
     CHECK(!name_of(kind).empty());
   const Finding finding{.kind = stranded,
                         .input = "dem",
@@ -577,6 +581,7 @@ void words() {
         throws<InputError>([&] { throw Refusal(finding); }));
   const Tags tags = hazard_tags({{.kind = still_burning}}, 60);
   CHECK(has(check_hazard_tags(tags), hazard_cut_short));
+  CHECK(has(check_hazard_tags(pond_tags()), hazard_leaves_out));
 
   CHECK(readable(1234) == "1,234" && readable_time(45) == "45 s" && round_time(4) == 5);
   CHECK(readable_area(850) == "850 m²" && listed({"a"}) == "a" && lower_case("A") == "a");

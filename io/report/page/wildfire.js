@@ -31,7 +31,7 @@ function wildfireScene(facts, layers, hasBasemap) {
   return {
     title: arrival ? "Where the fire goes" : "How a fire would burn",
     lead: arrival
-      ? `Play the fire, or move the slider through its ${duration(last)}.${scenarios > 1 ? ` Each place shows the soonest of ${amount(scenarios)} scenarios.` : ""}`
+      ? `Play the fire, or move the slider up to ${duration(last)}.${scenarios > 1 ? ` Each place shows the soonest of ${amount(scenarios)} scenarios.` : ""}`
       : "Each place shows the flames of a fire that runs through it with the wind and the slope.",
     isStill: !arrival,
     plays: Boolean(arrival),
