@@ -8,6 +8,8 @@ add_custom_command(OUTPUT page_source.cpp page.js
 add_library(mulbul_report STATIC
   drainage_report.cpp escape_marks.cpp escape_people.cpp escape_report.cpp flood_marks.cpp flood_report.cpp
   inundation_report.cpp page.cpp page_source.cpp wildfire_report.cpp)
-# It is not there for the linter, which builds nothing.
-set_source_files_properties(page_source.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# It is not there for the linter, which builds nothing. Its one string is longer than the standard
+# promises, but within what GCC and Clang take.
+set_source_files_properties(page_source.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
 target_link_libraries(mulbul_report PUBLIC mulbul_maps nlohmann_json::nlohmann_json PRIVATE fmt::fmt)

@@ -127,11 +127,11 @@ struct Town {
       std::set<std::pair<double, std::size_t>> mouths;
       for (std::size_t i = 0; i < system.size(); ++i) {
         const Line line = system[i];
-        const auto joined = std::ranges::partition(lines, [&](const Line& other) {
+        const auto joined = std::partition(lines.begin(), lines.end(), [&](const Line& other) {
           return !ends_on(line, other) && !ends_on(other, line);
         });
-        system.insert(system.end(), joined.begin(), joined.end());
-        lines.erase(joined.begin(), joined.end());
+        system.insert(system.end(), joined, lines.end());
+        lines.erase(joined, lines.end());
         for (const Cell mouth :
              {mouth_of(line, surface), mouth_of({line.rbegin(), line.rend()}, surface)})
           mouths.emplace(surface[mouth], surface.view().index_of(mouth));
