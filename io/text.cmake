@@ -23,3 +23,6 @@ set_source_files_properties(puzzles/pack_row.cpp PROPERTIES SKIP_UNITY_BUILD_INC
 mulbul_may_include(mulbul_text PRIVATE io src/grid)
 target_include_directories(mulbul_text SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_link_libraries(mulbul_text PUBLIC mulbul PRIVATE fmt::fmt hwy::hwy)
+# Under the sanitizers, GCC 12 sees unset values in <regex> that are not there.
+target_compile_options(mulbul_text PRIVATE
+  $<$<AND:$<CONFIG:Debug>,$<CXX_COMPILER_ID:GNU>>:-Wno-maybe-uninitialized>)

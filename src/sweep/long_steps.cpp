@@ -87,6 +87,9 @@ class TileSweep {
       for (std::ptrdiff_t column = left; column < right; column += kLanes)
         lowest = hn::Min(lowest, untold(row * tile_.stride + column));
     }
+    // Highway 1.0's portable `MinOfLanes` of infinities is the largest finite number.
+    if (hn::AllFalse(Tag(), hn::Lt(lowest, hn::Set(Tag(), kUnreached<Value>))))
+      return kUnreached<Value>;
     return hn::GetLane(hn::MinOfLanes(Tag(), lowest));
   }
 
