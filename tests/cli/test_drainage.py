@@ -17,7 +17,7 @@ from maps import (
     write,
 )
 from osgeo import gdal, ogr
-from program import EXAMPLES, data, peak_bytes, refusal, run
+from program import EXAMPLES, SANITIZED, data, peak_bytes, refusal, run
 
 VALLEY = EXAMPLES / "valley.asc"
 NAN = np.nan
@@ -252,7 +252,7 @@ def test_bands_give_the_same_bits(rows):
         assert_equal(read(name), read(f"whole/{Path(name).name}"))
 
 
-@pytest.mark.heavy
+@pytest.mark.skipif(SANITIZED, reason="the sanitizers hold memory of their own")
 @pytest.mark.parametrize("side", [800, 3000])
 def test_the_memory_that_is_named_is_enough_and_is_kept(side):
     dem = write("dem.tif", np.zeros((side, side), np.int16))
