@@ -61,6 +61,11 @@ struct FaceScales {
 /// are apart since each is a long chain, and a processor overlaps short ones better.
 template <class V>
 struct FreeFace {
+  // On ARM, GCC would not compile an implicit one for this file's target.
+  FreeFace() {}  // NOLINT(modernize-use-equals-default,cppcoreguidelines-pro-type-member-init)
+  HWY_INLINE FreeFace(V own_velocity, V own_depth, V own_aslant, V own_approach)
+      : velocity(own_velocity), depth(own_depth), aslant(own_aslant), approach(own_approach) {}
+
   V velocity;  ///< 0 if no water moves.
   V depth;
   V aslant;    ///< What the cross flow adds to its speed.

@@ -268,7 +268,7 @@ HWY_INLINE void accelerate_faces(std::span<const Span> spans, FaceScales scales,
   const std::size_t lanes = hn::Lanes(D());
   // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): each is written before it is read
   std::array<FreeFace<V>, kVectors> faces;
-  std::array<V, kVectors> drags;
+  HWY_ALIGN std::array<float, kVectors * hn::MaxLanes(D())> drags;
   // NOLINTEND(cppcoreguidelines-pro-type-member-init)
   for (const auto [begin, end] : spans) {
     for (std::size_t first = begin; first < end; first += kVectors * lanes) {
@@ -279,11 +279,11 @@ HWY_INLINE void accelerate_faces(std::span<const Span> spans, FaceScales scales,
         __builtin_prefetch(due[1] + i, 0, 2);
       }
       for (std::size_t k = 0, i = first; k < count; ++k, i += lanes) {
-        drags[k] = drag_of(D(), faces[k].depth, manning_at(i), scales);
+        put(drag_of(D(), faces[k].depth, manning_at(i), scales), &drags[k * lanes]);
         __builtin_prefetch(due[2] + i, 0, 2);
       }
       for (std::size_t k = 0, i = first; k < count; ++k, i += lanes) {
-        put(after_friction(D(), faces[k], drags[k]), velocities + i);
+        put(after_friction(D(), faces[k], at(&drags[k * lanes])), velocities + i);
         __builtin_prefetch(due[3] + i, 0, 2);
       }
     }
