@@ -1,6 +1,7 @@
 // CSV, and the table of speeds.
 #include <cmath>
 
+#include "io/text/columns.hpp"
 #include "io/text/csv_writer.hpp"
 #include "io/text/speed_table.hpp"
 #include "tests/fuzz/fuzz.hpp"
@@ -52,7 +53,8 @@ void try_text(std::string_view text) {
   for (const auto& [cover, speed] : by_class)
     require(std::isfinite(speed) && speed >= 0, "a speed is finite and not negative");
   const bool is_plain = !has_note && text.find('%') == std::string_view::npos;
-  if (table.header.empty() || !is_plain) return;
+  // Of headings such as "class" and "class_", the reader takes the one over numbers.
+  if (!is_plain || std::ranges::count(table.header, "class", text::squeezed) != 1) return;
   const std::size_t classes = *text::find_column(table.header, {"class"});
   const std::size_t speeds = *text::find_column(table.header, {"speed"});
   for (const text::Csv::Row& row : table.rows) {
