@@ -123,6 +123,24 @@ RC_GTEST_PROP(Places, EachPartActsAsItWouldAlone, (unsigned seed)) {
             drawn({}, Site(speeds.view(), {.block = alone, .roads = true})));
 }
 
+RC_GTEST_PROP(Places, ALineTakesTheSameCellsHoweverFarItsEnd, (unsigned seed)) {
+  std::mt19937 random(seed);
+  std::uniform_real_distribution<double> share(0, 1);
+  const Frame frame{7, 9};
+  const Point start{9 * share(random), 7 * share(random)};
+  const Point way{share(random) - 0.5, share(random) - 0.5};
+  const auto cells_at = [&](double far, bool is_reversed) {
+    const Point end{start.x + far * way.x, start.y + far * way.y};
+    std::vector<Cell> cells =
+        locate({is_reversed ? line(end, start) : line(start, end)}, frame).stretches().at(0);
+    if (is_reversed) std::ranges::reverse(cells);
+    return cells;
+  };
+  const double far = std::pow(10, 6 + 300 * share(random));
+  RC_ASSERT(cells_at(far, false) == cells_at(1e5, false));
+  RC_ASSERT(cells_at(far, true) == cells_at(1e5, false));
+}
+
 TEST(Places, ALineOrAnAreaOnWallsKeepsItsExtent) {
   const std::vector<std::string> verge{".......", "#######", "#######"};
   const Frame frame{3, 7};

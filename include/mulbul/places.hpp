@@ -95,7 +95,8 @@ using Rasteriser =
     std::function<void(const Shape& area, Cover cover, Cell corner, GridView<std::uint8_t> cells)>;
 
 /// Finds a geometry on a grid. A line's cells join side to side, so it neither leaks as a wall nor
-/// breaks as a road. Throws `InputError` for an area if there is no `rasteriser`.
+/// breaks as a road. Throws `InputError` for an area if there is no `rasteriser`, and for a shape
+/// of which only some vertices are finite.
 [[nodiscard]] Place locate(Geometry geometry, const Frame& frame, Cover cover = Cover::touched,
                            const Rasteriser& rasteriser = {});
 

@@ -1,10 +1,11 @@
 #include "src/places/locate.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
 #include "src/places/parts.hpp"
-
 #include "src/places/wrap.hpp"
 
 namespace mulbul {
@@ -12,7 +13,7 @@ namespace detail {
 namespace {
 
 /// Cuts a segment down to the grid. Returns false if none of it is left.
-bool clip(Point& from, Point& to, const Frame& frame) {
+bool cut_to_grid(Point& from, Point& to, const Frame& frame) {
   const auto shares = shares_on_grid(from, to, frame);
   if (!shares) return false;
   const auto [enter, leave] = *shares;
@@ -23,7 +24,7 @@ bool clip(Point& from, Point& to, const Frame& frame) {
 }
 
 void walk(Point from, Point to, const Frame& frame, std::vector<Run>& runs) {
-  if (!clip(from, to, frame)) return;
+  if (!cut_to_grid(from, to, frame)) return;
   const auto cell_of = [&](Point at) {
     return Cell{
         static_cast<std::size_t>(std::clamp(at.y, 0.0, static_cast<double>(frame.rows - 1))),
@@ -73,6 +74,28 @@ void burn_area(const Shape& area, const Frame& frame, Cover cover, const Rasteri
   }
 }
 
+/// Beyond it, rounding would move a shape's edges on the grid, and GDAL's rasteriser overflows or
+/// never ends. It is wide so that usual shapes keep their very coordinates.
+Bounds reach_of(const Frame& frame) {
+  constexpr double kCells = 0x1p20;
+  return {{-kCells, -kCells},
+          {static_cast<double>(frame.columns) + kCells, static_cast<double>(frame.rows) + kCells}};
+}
+
+/// With no finite vertex it is nowhere, but with only some there is no telling what it covers.
+void check_vertices(const Shape& shape) {
+  const auto is_placed = [](Point point) {
+    return std::isfinite(point.x) && std::isfinite(point.y);
+  };
+  for (const Ring& ring : shape.rings) {
+    const auto placed = std::ranges::find_if(ring, is_placed);
+    if (placed == ring.end() || std::ranges::all_of(ring, is_placed)) continue;
+    throw InputError(fmt::format(
+        "the shape through x {:.9g}, y {:.9g} has a vertex that is infinite or no number",
+        placed->x, placed->y));
+  }
+}
+
 /// The cells of a shape's outline in a margin around the grid.
 std::vector<Point> fringe_of(Shape shape, const Frame& frame) {
   constexpr std::size_t kMargin = 256;
@@ -81,7 +104,8 @@ std::vector<Point> fringe_of(Shape shape, const Frame& frame) {
     for (Point& point : ring) point = {point.x + kMargin, point.y + kMargin};
   }
   std::vector<Run> runs;
-  burn(shape, {frame.rows + 2 * kMargin, frame.columns + 2 * kMargin}, Cover::touched, {}, runs);
+  burn(std::move(shape), {frame.rows + 2 * kMargin, frame.columns + 2 * kMargin}, Cover::touched,
+       {}, runs);
   std::vector<Point> fringe(runs.size());
   std::ranges::transform(runs, fringe.begin(), [](Run run) {
     const Point centre = centre_of({run.row, run.begin});
@@ -173,6 +197,10 @@ Shape::Kind kind_of(const Geometry& geometry) {
 }
 
 void move_onto_grid(Shape& shape, const Frame& frame) {
+  constexpr double kHuge =
+      1e100;  // so that no step overflows, as from a box of the largest numbers
+  check_vertices(shape);
+  clip(shape, {{-kHuge, -kHuge}, {kHuge, kHuge}});
   wrap(shape, frame);
   // A corner meant to lie on a cell's side must not touch the next cell by a rounding.
   const auto snapped = [](double at) {
@@ -186,9 +214,10 @@ void move_onto_grid(Shape& shape, const Frame& frame) {
   }
 }
 
-void burn(const Shape& shape, const Frame& frame, Cover cover, const Rasteriser& rasteriser,
+void burn(Shape shape, const Frame& frame, Cover cover, const Rasteriser& rasteriser,
           std::vector<Run>& runs) {
   if (frame.rows == 0 || frame.columns == 0) return;
+  clip(shape, reach_of(frame));
   if (shape.kind == Shape::Kind::area) {
     const std::size_t before = runs.size();
     burn_area(shape, frame, cover, rasteriser, runs);

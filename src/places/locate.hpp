@@ -29,7 +29,7 @@ std::optional<std::pair<double, double>> shares_on_grid(Point from, Point to, co
 void move_onto_grid(Shape& shape, const Frame& frame);
 
 /// Adds the cells under a shape that is in the grid's coordinates.
-void burn(const Shape& shape, const Frame& frame, Cover cover, const Rasteriser& rasteriser,
+void burn(Shape shape, const Frame& frame, Cover cover, const Rasteriser& rasteriser,
           std::vector<Run>& runs);
 
 }  // namespace mulbul::detail

@@ -125,8 +125,7 @@ class EdgeTracer {
 
 void cut_down(Shape& shape, const Bounds& box, double period) {
   if (std::isfinite(box.most.x)) detail::repeat_over(shape, box, period);
-  for (Ring& ring : shape.rings)
-    ring = detail::clipped(std::move(ring), box, shape.kind == Shape::Kind::area);
+  detail::clip(shape, box);
 }
 
 }  // namespace

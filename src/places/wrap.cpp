@@ -82,8 +82,12 @@ Ring clipped(Ring ring, const Bounds& box, bool is_closed) {
       const Point from = given[i > 0 ? i - 1 : (is_closed ? given.size() - 1 : 0)];
       const Point to = given[i];
       if (is_out(from) != is_out(to)) {
-        const double share = (side - from.*axis) / (to.*axis - from.*axis);
-        ring.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
+        // From the nearer end, since all of its digits may be lost beside the other's.
+        const auto [near, far] = std::minmax(from, to, [&](Point one, Point other) {
+          return std::abs(one.*axis - side) < std::abs(other.*axis - side);
+        });
+        const double share = (side - near.*axis) / (far.*axis - near.*axis);
+        ring.push_back({std::lerp(near.x, far.x, share), std::lerp(near.y, far.y, share)});
         ring.back().*axis = side;
       }
       if (!is_out(to)) ring.push_back(to);
@@ -95,6 +99,13 @@ Ring clipped(Ring ring, const Bounds& box, bool is_closed) {
     keep(axis, box.most.*axis, 1);
   }
   return ring;
+}
+
+void clip(Shape& shape, const Bounds& box) {
+  if (shape.kind == Shape::Kind::point) return;
+  for (Ring& ring : shape.rings)
+    ring = clipped(std::move(ring), box, shape.kind == Shape::Kind::area);
+  std::erase_if(shape.rings, [](const Ring& ring) { return ring.empty(); });
 }
 
 void unwrap(Shape& shape, double period, double pole) {

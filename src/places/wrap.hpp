@@ -25,6 +25,8 @@ Bounds extent_of(const Frame& frame);
 
 /// The part in `box`, whose sides may be infinite. Between two visits, it runs along those sides.
 Ring clipped(Ring ring, const Bounds& box, bool is_closed);
+/// The same for each ring of a line or an area. Those that lie outside go.
+void clip(Shape& shape, const Bounds& box);
 
 /// Makes each edge of over three quarters of a turn take the short way. An outline that then goes
 /// round the earth is closed by way of the nearer pole, whose y is `pole` or its negative.

@@ -74,6 +74,37 @@ def test_a_volume_in_acre_feet(least, listed):
     assert result["ponds_listed"] == listed
 
 
+FAR_SHAPES = {
+    "POLYGON ((0.7 0.7,F F,1.9 0.7,0.7 0.7))": 23,
+    "POLYGON ((-F -F,1.2 -F,1.2 F,-F F,-F -F))": 21,
+    "LINESTRING (F F,0.7 0.6)": 12,
+    "LINESTRING (-F 1.2,F 1.2)": 9,
+}
+
+
+def spread_from(shape):
+    Path("from.csv").write_text(f"WKT;n\n{shape};1\n")
+    ground = write("ground.tif", np.ones((7, 9), np.uint8), transform=(0, 0.5, 0, 3.5, 0, -0.5))
+    return "spread", ground, "out.tif", "--from=from.csv", "--overwrite"
+
+
+@pytest.mark.parametrize("shape", FAR_SHAPES)
+def test_a_shape_takes_the_same_cells_however_far_its_vertices(shape):
+    for far in ("1e3", "1e11", "3.4e38", "1.797e308"):
+        answer(*spread_from(shape.replace("F", far)))
+        assert (read("out.tif") == 0).sum() == FAR_SHAPES[shape]
+
+
+def test_a_sliver_to_a_far_vertex_ends():
+    answer(*spread_from("POLYGON ((1 0,5 5.5e50,1 1))"), timeout=60)
+
+
+def test_a_shape_with_an_infinite_vertex_is_refused():
+    assert "x 1, y 2 has a vertex that is infinite" in refusal(
+        *spread_from("LINESTRING (1 2,3 1e999)")
+    )
+
+
 def test_each_kind_of_shape_is_read_to_its_end():
     ring = "((0 0,1 0,1 1,0 0))"
     shapes = [
