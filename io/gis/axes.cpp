@@ -16,21 +16,6 @@
 namespace mulbul::gis {
 namespace {
 
-struct AxisUnits {
-  std::string x, y;  // in lower case
-  double step = 0;   // from one x to the next, if known
-
-  [[nodiscard]] bool are_degrees() const { return x.starts_with("deg") && y.starts_with("deg"); }
-  /// CF has degrees_north, degree_N, degreesN and more.
-  [[nodiscard]] bool are_swapped() const {
-    return are_degrees() && (x.ends_with("north") || x.ends_with('n'));
-  }
-  [[nodiscard]] std::optional<double> metres() const {
-    const std::optional<double> size = text::unit_size(x, text::Dimension::length);
-    return size == text::unit_size(y, text::Dimension::length) ? size : std::nullopt;
-  }
-};
-
 bool has_axes(GDALDataset& dataset) {
   const std::string_view format = dataset.GetDriverName();
   return format == "netCDF" || format == "Zarr";
@@ -79,12 +64,6 @@ AxisUnits from_metadata(GDALDataset& dataset) {
   return {unit_of({"x", "lon", "longitude"}), unit_of({"y", "lat", "latitude"})};
 }
 
-AxisUnits units_of(GDALDataset& dataset) {
-  AxisUnits units = has_axes(dataset) ? from_arrays(dataset) : from_metadata(dataset);
-  take_failure();
-  return units;
-}
-
 /// CF gives a projection's false easting in the unit of the axes; WKT has its own.
 bool declares_wkt(GDALDataset& dataset) {
   const char* const mapping = dataset.GetRasterBand(1)->GetMetadataItem("grid_mapping");
@@ -105,10 +84,28 @@ bool is_unconverted(const Frame& frame, const AxisUnits& units) {
 
 }  // namespace
 
-std::shared_ptr<GDALDataset> with_axes_placed(std::shared_ptr<GDALDataset> dataset) {
-  if (std::string_view(dataset->GetDriverName()) != "netCDF" || dataset->GetRasterCount() == 0)
-    return dataset;
-  const AxisUnits units = units_of(*dataset);
+bool AxisUnits::are_degrees() const { return x.starts_with("deg") && y.starts_with("deg"); }
+
+bool AxisUnits::are_swapped() const {
+  // CF has degrees_north, degree_N, degreesN and more.
+  return are_degrees() && (x.ends_with("north") || x.ends_with('n'));
+}
+
+std::optional<double> AxisUnits::metres() const {
+  const std::optional<double> size = text::unit_size(x, text::Dimension::length);
+  return size == text::unit_size(y, text::Dimension::length) ? size : std::nullopt;
+}
+
+AxisUnits axis_units(GDALDataset& dataset) {
+  if (dataset.GetRasterCount() == 0) return {};
+  AxisUnits units = has_axes(dataset) ? from_arrays(dataset) : from_metadata(dataset);
+  take_failure();
+  return units;
+}
+
+std::shared_ptr<GDALDataset> with_axes_placed(std::shared_ptr<GDALDataset> dataset,
+                                              const AxisUnits& units) {
+  if (std::string_view(dataset->GetDriverName()) != "netCDF") return dataset;
   if (!units.are_degrees() && !units.metres()) return dataset;
   std::array<double, 6> transform{};
   if (dataset->GetGeoTransform(transform.data()) == CE_None && units.metres().value_or(1) == 1)
@@ -122,10 +119,10 @@ std::shared_ptr<GDALDataset> with_axes_placed(std::shared_ptr<GDALDataset> datas
   return again ? std::move(again) : dataset;
 }
 
-void heed_axes(GDALDataset& dataset, Frame& frame, const std::string& name, const Note& note) {
+void heed_axes(GDALDataset& dataset, const AxisUnits& units, Frame& frame, const std::string& name,
+               const Note& note) {
   // A copy's metadata may be older than its CRS.
   if (!frame.crs.empty() && !has_axes(dataset)) return;
-  const AxisUnits units = units_of(dataset);
   const std::optional<double> metres = units.metres();
   if (!units.are_degrees() && !metres) return;
   const auto tell = [&](std::string_view what) {

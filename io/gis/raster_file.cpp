@@ -82,9 +82,11 @@ std::optional<double> nodata_of(GDALRasterBand& band) {
 RasterFile::RasterFile(std::string name, ReadOptions options)
     : name_(std::move(name)),
       options_(std::move(options)),
-      dataset_(with_axes_placed(open_raster_layer(name_, options_.threads))) {
+      dataset_(open_raster_layer(name_, options_.threads)) {
+  const AxisUnits axes = axis_units(*dataset_);
+  dataset_ = with_axes_placed(std::move(dataset_), axes);
   choose_band();
-  describe();
+  describe(axes);
   take_failure();  // of a sidecar, perhaps; it must not be blamed on the read
 }
 
@@ -171,7 +173,7 @@ void RasterFile::choose_band() {
   source_ = dataset_->GetRasterBand(std::max(options_.band, 1));
 }
 
-void RasterFile::describe() {
+void RasterFile::describe(const AxisUnits& axes) {
   frame_.rows = static_cast<std::size_t>(dataset_->GetRasterYSize());
   frame_.columns = static_cast<std::size_t>(dataset_->GetRasterXSize());
   if (std::array<double, 6> t{}; dataset_->GetGeoTransform(t.data()) == CE_None) {
@@ -186,7 +188,7 @@ void RasterFile::describe() {
   if (std::string_view(dataset_->GetDescription()).starts_with(kPastMark)) frame_.crs.clear();
   if (frame_.crs.empty() && (is_ascii_grid(format()) || format() == "XYZ"))
     frame_.crs = crs_beside(main_file_of(*dataset_), options_.note);
-  heed_axes(*dataset_, frame_, name_, options_.note);
+  heed_axes(*dataset_, axes, frame_, name_, options_.note);
   frame_.period = period_of(frame_.crs);
   window_ = {{}, frame_.rows, frame_.columns};
   describe_cells();

@@ -17,6 +17,8 @@ class GDALRasterBand;
 
 namespace mulbul::gis {
 
+struct AxisUnits;
+
 struct ReadOptions {
   int band = 0;  ///< From 1; 0 if the user named none.
   std::optional<double>
@@ -75,7 +77,7 @@ class RasterFile {
   void note(std::string_view predicate) const;
   [[nodiscard]] std::string_view format() const;
   void choose_band();
-  void describe();
+  void describe(const AxisUnits& axes);
   void describe_cells();
   void prepare_to_read();
   void read_rows(GDALRasterBand& band, std::size_t first, std::size_t count, CellType type,

@@ -19,47 +19,35 @@ void add_cells(Findings& findings, Kind kind, const char* input, const BitGrid& 
   if (finding.count > 0) findings.push_back(std::move(finding));
 }
 
-/// The heights between which an edge is upstream of a source, or under it.
-struct Pool {
-  float bed = INFINITY, level = -INFINITY;
-};
+/// Where a source's water may leave the map before it has had time to do any harm.
+struct Source {
+  float bed = INFINITY, level = -INFINITY;  // between which an edge is upstream of it, or under it
+  Cell first{SIZE_MAX, SIZE_MAX}, last{};   // of the box around an inflow
 
-std::vector<Pool> pools_of(const detail::Domain& domain, const detail::Water& water,
-                           float sea_level) {
-  std::vector<Pool> pools(domain.inflow_areas.size());
-  for (std::size_t line = 1; line <= domain.layout.rows; ++line) {
-    for (const detail::Feed feed : domain.lines[line].inflows) {
-      const Cell cell{line - 1, feed.column};
-      auto& [bed, level] = pools[feed.source];
-      bed = std::min(bed, domain.ground[cell]);
-      level = std::max(level, domain.ground[cell] + water.peak_depth[cell]);
-    }
-  }
-  if (detail::any(domain.sea)) pools.push_back({-INFINITY, sea_level});
-  return pools;
-}
-
-/// The box around an inflow. Water that leaves near it has had no time to do any harm.
-struct Inlet {
-  Cell first{SIZE_MAX, SIZE_MAX}, last{};
-
-  void add(Cell cell) {
+  void add(Cell cell, float ground, float depth) {
+    bed = std::min(bed, ground);
+    level = std::max(level, ground + depth);
     first = {std::min(first.row, cell.row), std::min(first.column, cell.column)};
     last = {std::max(last.row, cell.row), std::max(last.column, cell.column)};
   }
+  [[nodiscard]] bool covers(float ground) const { return ground >= bed && ground < level; }
   [[nodiscard]] bool is_within(std::size_t reach, Cell cell) const {
     return cell.row + reach >= first.row && cell.row <= last.row + reach &&
            cell.column + reach >= first.column && cell.column <= last.column + reach;
   }
 };
 
-std::vector<Inlet> inlets_of(const detail::Domain& domain) {
-  std::vector<Inlet> inlets(domain.inflow_areas.size());
+std::vector<Source> sources_of(const detail::Domain& domain, const detail::Water& water,
+                               float sea_level) {
+  std::vector<Source> sources(domain.inflow_areas.size());
   for (std::size_t line = 1; line <= domain.layout.rows; ++line) {
-    for (const detail::Feed feed : domain.lines[line].inflows)
-      inlets[feed.source].add({line - 1, feed.column});
+    for (const detail::Feed feed : domain.lines[line].inflows) {
+      const Cell cell{line - 1, feed.column};
+      sources[feed.source].add(cell, domain.ground[cell], water.peak_depth[cell]);
+    }
   }
-  return inlets;
+  if (detail::any(domain.sea)) sources.push_back({-INFINITY, sea_level});
+  return sources;
 }
 
 /// Whether a point or so is to feed a wide sea.
@@ -139,8 +127,7 @@ void Inundation::State::check_edges(Findings& found) const {
   constexpr double kSlight = 0.01;
   constexpr float kPond = 0.5;
   const detail::Water& water = solver.water();
-  const std::vector<Pool> pools = pools_of(domain, water, forcing.highest_sea(records.back()));
-  const std::vector<Inlet> inlets = inlets_of(domain);
+  const std::vector sources = sources_of(domain, water, forcing.highest_sea(records.back()));
   const std::size_t reach = std::max(domain.layout.rows, domain.layout.columns) / 5;
   const std::vector<double> passed = solver.tally().by_edge;
   Finding leak{.kind = Kind::water_at_edge, .input = "open_edges"};
@@ -150,13 +137,11 @@ void Inundation::State::check_edges(Findings& found) const {
     for (const detail::Crossing& edge : domain.lines[line].edges) {
       const Cell land = edge.land(line);
       const double volume = passed[i++];
-      const auto covers = [ground = domain.ground[land]](Pool pool) {
-        return ground >= pool.bed && ground < pool.level;
-      };
       if (edge.rise >= 0 && water.arrival[land] > 0 && water.depth[land] > kPond) held.set(land);
-      const auto is_near = [&](const Inlet& inlet) { return inlet.is_within(reach, land); };
-      if (volume == 0 || (water.arrival[land] > 0 && std::ranges::none_of(pools, covers) &&
-                          std::ranges::none_of(inlets, is_near)))
+      const auto drains = [&](const Source& source) {
+        return source.covers(domain.ground[land]) || source.is_within(reach, land);
+      };
+      if (volume == 0 || (water.arrival[land] > 0 && std::ranges::none_of(sources, drains)))
         continue;
       leak.size += volume;
       if (volume > worst) leak.cells = {land};

@@ -80,6 +80,10 @@ class TileSweep {
                           hn::Set(Tag(), kUnreached<Value>));
   }
 
+  static bool is_any_reached(hn::Vec<Tag> values) {
+    return !hn::AllFalse(Tag(), hn::Lt(values, hn::Set(Tag(), kUnreached<Value>)));
+  }
+
   [[nodiscard]] Value lowest_in(std::ptrdiff_t top, std::ptrdiff_t bottom, std::ptrdiff_t left,
                                 std::ptrdiff_t right) const {
     auto lowest = hn::Set(Tag(), kUnreached<Value>);
@@ -88,9 +92,7 @@ class TileSweep {
         lowest = hn::Min(lowest, untold(row * tile_.stride + column));
     }
     // Highway 1.0's portable `MinOfLanes` of infinities is the largest finite number.
-    if (hn::AllFalse(Tag(), hn::Lt(lowest, hn::Set(Tag(), kUnreached<Value>))))
-      return kUnreached<Value>;
-    return hn::GetLane(hn::MinOfLanes(Tag(), lowest));
+    return is_any_reached(lowest) ? hn::GetLane(hn::MinOfLanes(Tag(), lowest)) : kUnreached<Value>;
   }
 
   /// Copies a row's untold values, and returns whether it has any.
@@ -101,7 +103,7 @@ class TileSweep {
       hn::StoreU(value, Tag(), lowered_.data() + kSide + column);
       lowest = hn::Min(lowest, value);
     }
-    return !hn::AllFalse(Tag(), hn::Lt(lowest, hn::Set(Tag(), kUnreached<Value>)));
+    return is_any_reached(lowest);
   }
 
   /// Runs along a row and back, so that the whole of it is ready to be offered to the others.
