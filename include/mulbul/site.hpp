@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "mulbul/findings.hpp"
@@ -44,6 +45,9 @@ struct Placed {
   Places places;  ///< Each has only its open cells, or a blocked road's; none if it could not be
                   ///< placed.
   std::vector<std::string> unplaced;  ///< How findings call those.
+  /// Of people who were moved out of an area that is all walls, as a blocked house is: its cells,
+  /// by the index of the place and of its part.
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<Run>> houses{};
 };
 
 /// The ground of a study of travel, with its doors opened and its closures made.

@@ -1,7 +1,6 @@
 #include "src/evacuation/setting.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "src/crowd/muster.hpp"
 #include "src/crowd/tally.hpp"
@@ -52,25 +51,6 @@ Start start_of(const Place& part, const Site& site, const Scene& scene) {
   return start;
 }
 
-/// The parts of places that are areas all on walls, as blocked houses are, by their number among
-/// all the parts.
-using Houses = std::map<std::size_t, Place>;
-
-Houses houses_among(const Places& people, const Site& site) {
-  Houses houses;
-  if (site.is_roads()) return houses;
-  check_fit(people, site.ground().rows(), site.ground().columns());
-  for (std::size_t number = 0; const Place& place : people) {
-    for_each_part(place, "people", [&](const Place& part) {
-      bool is_walled = !part.runs.empty() && !is_one_cell(part);
-      part.for_each_cell([&](Cell cell) { is_walled = is_walled && !site.ground().is_open(cell); });
-      if (is_walled) houses.emplace(number, Place{part.runs});
-      ++number;
-    });
-  }
-  return houses;
-}
-
 /// The earliest arrival in it or beside it, as the floods rate a building.
 double arrival_at(const Place& house, const Scene& scene) {
   double arrival = kNever;
@@ -107,28 +87,29 @@ class Scatter {
   std::size_t cells_ = 0;
 };
 
-std::vector<Traveller> muster_people(const Places& people, const Houses& houses, const Site& site,
+std::vector<Traveller> muster_people(const Placed& placed, const Site& site,
                                      const EvacuationOptions& options, Evacuation& study,
                                      Places& spread_out) {
+  const Places& people = placed.places;
   const Scene& scene = study.scene;
   double heads = 0;
   for (const Place& place : people) heads += place.heads;
   Muster muster(options.crowd, {scene.ground.speed, options.delay}, people.size(), heads,
                 options.execution);
   Finding shared = about(Kind::shared_people, "people", {});
-  for (std::size_t row = 0, number = 0; row < people.size(); ++row) {
+  for (std::size_t row = 0; row < people.size(); ++row) {
+    std::size_t index = 0;
     for_each_part(people[row], "people", [&](const Place& part) {
-      const auto house = houses.find(number++);
+      const auto house = placed.houses.find({row, index++});
       const bool is_area = !part.runs.empty() && !is_one_cell(part);
       if (!is_area || !options.crowd.scatter) {
         if (is_area) spread_out.push_back(part);
         Start start = start_of(part, site, scene);
-        if (house != houses.end() && start.position != kNowhere)
-          start.reached = std::min(start.reached, arrival_at(house->second, scene));
+        if (house != placed.houses.end())
+          start.reached = std::min(start.reached, arrival_at({house->second}, scene));
         return muster.add(row, part.heads, start);
       }
       const Scatter scatter(part);
-
       muster.scatter(row, part.heads, [&](std::size_t i, std::size_t count) {
         const Cell cell = scatter.cell(i, count);
         return Start{scene.ground.pace().index_of(cell), 0, scene.hazard_at(cell)};
@@ -150,12 +131,10 @@ Setting set_out(const Site& site, EvacuationOptions options, Evacuation& study) 
   for (const Place& place : options.people)
     check_heads(place.heads, [&] { return describe(place, "people"); });
   check_capacities(options.crowd.capacities, options.exits.places.size());
-  const Houses houses = houses_among(options.people, site);
   const Placed people = site.place(std::move(options.people), "people", study.findings);
   set_hazard(site, options, study);
   Places spread_out;
-  std::vector<Traveller> travellers =
-      muster_people(people.places, houses, site, options, study, spread_out);
+  std::vector<Traveller> travellers = muster_people(people, site, options, study, spread_out);
 
   PlacedExits exits(std::move(options.exits), site, study.scene.hazard, study.findings);
   study.scene.exits = exits.cells();

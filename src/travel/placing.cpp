@@ -16,6 +16,7 @@ class Placer {
       : ground_(site.ground()),
         closes_(role == Site::Role::exit && !site.blocked().empty()),
         strands_(role == Site::Role::people && site.is_roads() && !site.blocked().empty()),
+        has_houses_(role == Site::Role::people && !site.is_roads()),
         counts_heads_(role == Site::Role::people && input == "people"),
         snapper_(
             ground_,
@@ -32,40 +33,44 @@ class Placer {
         closed_(detail::about(Kind::closed, input, {})),
         nowhere_(detail::about(Kind::no_geometry, input, {})) {}
 
+  /// They come in order.
   void place(Place& place) {
     if (place.parts.empty()) {
-      place.runs = open_runs(place);
+      place.runs = open_runs(place, 0);
     } else {
       Place whole;
       detail::for_each_part(place, input_, [&](const Place& part) {
-        detail::add_part(whole, {open_runs(part), part.anchor, part.is_line},
-                         place.parts[whole.parts.size()].share);
+        const std::size_t index = whole.parts.size();
+        detail::add_part(whole, {open_runs(part, index), part.anchor, part.is_line},
+                         place.parts[index].share);
       });
       place.runs = std::move(whole.runs);
       place.parts = std::move(whole.parts);
     }
     place.fringe.clear();
     if (!place.runs.empty()) sources_.use(place.source);
+    ++index_;
   }
 
-  /// Returns how the findings call those that were left out.
-  std::vector<std::string> finish(Findings& findings) {
+  Placed finish(Places places, Findings& findings) {
     sources_.finish();
     std::vector<std::string> left_out;
     for (const Finding* const finding : {&unplaced_, &nowhere_, &closed_})
       left_out.insert(left_out.end(), finding->places.begin(), finding->places.end());
     for (Finding* const finding : {&closed_, &moved_, &nowhere_, &unplaced_})
       detail::add_counted(findings, std::move(*finding));
-    return left_out;
+    return {std::move(places), std::move(left_out), std::move(houses_)};
   }
 
  private:
-  std::vector<Run> open_runs(const Place& part) {
+  std::vector<Run> open_runs(const Place& part, std::size_t index) {
     auto [runs, moved_to] = snapper_.snap(part);
     if (runs.empty()) {
       leave_out(part);
       return {};
     }
+    if (has_houses_ && moved_to && !part.runs.empty() && !detail::is_one_cell(part))
+      houses_[{index_, index}] = part.runs;
     if (strands_) {
       auto [open, aside] = off_closures_.snap({runs, part.anchor});
       if (!open.empty()) runs = std::move(open);
@@ -93,11 +98,13 @@ class Placer {
   }
 
   const Ground& ground_;
-  bool closes_, strands_, counts_heads_;
+  bool closes_, strands_, has_houses_, counts_heads_;
   detail::Snapper snapper_, off_closures_;
   std::string_view input_;
   Finding moved_, unplaced_, closed_, nowhere_;
   detail::SourceCheck sources_;
+  decltype(Placed::houses) houses_;
+  std::size_t index_ = 0;  // of the place in hand
 };
 
 }  // namespace
@@ -106,7 +113,7 @@ Placed Site::place(Places places, std::string_view input, Findings& findings, Ro
   detail::check_fit(places, ground_.rows(), ground_.columns());
   Placer placer(*this, input, role);
   for (Place& place : places) placer.place(place);
-  return {std::move(places), placer.finish(findings)};
+  return placer.finish(std::move(places), findings);
 }
 
 }  // namespace mulbul
