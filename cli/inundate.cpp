@@ -121,7 +121,7 @@ void write_peaks(const Inundation& run, double deeper_than, const Frame& frame, 
   if (!job.wants("hazard.tif")) return;
   const files::fs::path path = job.in_folder("hazard.tif");
   gis::write_raster<std::uint8_t>(path, frame,
-                                  {.bands = {{kNoHazardClass, "", "hazard class"}},
+                                  {.bands = {{kNoHazardClass, "", kHazardClassLabel}},
                                    .smooth = false,
                                    .classes = draw::hazard_classes()},
                                   job.writing(path),

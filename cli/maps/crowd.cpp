@@ -10,6 +10,7 @@
 #include "cli/description.hpp"
 #include "io/gis/place_fields.hpp"
 #include "io/text/characters.hpp"
+#include "io/text/columns.hpp"
 #include "io/text/series.hpp"
 #include "mulbul/wording.hpp"
 
@@ -32,12 +33,6 @@ std::vector<std::string> column_of(const ByOutcome& totals, std::size_t least_wi
   std::vector<std::string> figures(totals.size());
   std::ranges::transform(totals, figures.begin(), readable);
   return aligned(std::move(figures), least_width);
-}
-
-bool names_heads(const std::string& heading) {
-  return lower_case(heading) == "pop" ||
-         text::mentions(
-             heading, {"people", "persons", "residents", "inhabitants", "occupants", "population"});
 }
 
 bool has_unplaced(const Outcomes& outcomes) {
@@ -148,7 +143,7 @@ gis::PlaceTable read_people(const CrowdArguments& arguments, const Frame& frame,
     if (!arguments.person_fields && (text::unit_after(name, "speed", text::Dimension::speed) ||
                                      text::unit_after(name, "delay", text::Dimension::time)))
       job.note(fmt::format("the people's field {} is read only with --person-fields", name));
-    if (arguments.weight.empty() && names_heads(name)) {
+    if (arguments.weight.empty() && text::names_heads(name)) {
       job.note(
           fmt::format("each place counts as one person; if its field {} has head counts, pass "
                       "that as --weight",

@@ -26,7 +26,7 @@ double unit_of(const gis::RasterFile& file, std::optional<double> given) {
         file.name(), declared));
   }
   if (text::unit_size(declared, Dimension::speed) ||
-      file.band_labels()[0].description == "hazard class") {
+      file.band_labels()[0].description == kHazardClassLabel) {
     throw InputError(fmt::format(
         "{}: it says how bad the hazard is, but --hazard takes when it comes, as in arrival.tif",
         file.name()));

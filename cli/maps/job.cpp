@@ -47,14 +47,13 @@ bool Job::wants(std::string_view name) const { return std::ranges::count(wanted_
 
 void Job::tell(Notice notice) {
   bar_.clear();
+  notice.message = text::printable(notice.message);
   options_.common.note(notice.message);
   notes_.push_back(std::move(notice));
 }
 
 void Job::note(const Findings& findings) {
-  // A finding may hold a name from a user's file, which must not command the terminal.
-  for (const Finding& finding : findings)
-    tell({text::as_seen(describe(finding, vocabulary_)), finding});
+  for (const Finding& finding : findings) tell({describe(finding, vocabulary_), finding});
 }
 
 void Job::note(std::string_view message) { tell({std::string(message), std::nullopt}); }
@@ -158,6 +157,7 @@ void Job::write_table(std::string_view name, const Table& table) {
 }
 
 CellSizes Job::cell_sizes(const Frame& frame, std::string_view name) {
+  vocabulary_.frame = frame;
   if (!options_.cell_sizes) return own_cell_sizes(frame, name);
   note(check_frame(frame));
   return *options_.cell_sizes;

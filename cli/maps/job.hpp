@@ -90,7 +90,7 @@ class Job {
     return {frame.rows, frame.columns, sizes, frame.is_south_up(), options_.common.threads};
   }
 
-  /// From --cell-size, or else the frame.
+  /// From --cell-size, or else the frame. That is the study's, so notes then place cells by it.
   CellSizes cell_sizes(const Frame& frame, std::string_view name);
   /// From the frame. Both note what a flat grid gets wrong there.
   CellSizes own_cell_sizes(const Frame& frame, std::string_view name);

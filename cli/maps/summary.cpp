@@ -4,15 +4,13 @@
 
 #include <algorithm>
 
+#include "io/text/characters.hpp"
+
 namespace mulbul::cli {
 
 std::string summary_line(std::string_view label, std::string_view value) {
   // Two spaces, since a long label may end in a number.
-  std::string line = fmt::format("{:<12}  {}", label, value);
-  // A name from a user's file must not break the line, or command the terminal.
-  std::ranges::replace_if(
-      line, [](unsigned char c) { return c < ' '; }, ' ');
-  return line + '\n';
+  return text::printable(fmt::format("{:<12}  {}", label, value)) + '\n';
 }
 
 std::vector<std::string> aligned(std::vector<std::string> figures, std::size_t least) {

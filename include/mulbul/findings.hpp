@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "mulbul/error.hpp"
+#include "mulbul/frame.hpp"
 #include "mulbul/grid.hpp"
 
 namespace mulbul {
@@ -215,6 +216,7 @@ struct Vocabulary {
   bool flags = false;  ///< "--never 0", and not "never=0".
   std::map<std::string, Input, std::less<>> inputs{};
   std::string extent{};  ///< What the map spans, for a place that is off it.
+  Frame frame{};         ///< The study's, so that a cell to look at is given with its coordinates.
 };
 
 /// As it is spelt in `Finding::Kind`.

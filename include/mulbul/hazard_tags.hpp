@@ -10,6 +10,9 @@ namespace mulbul {
 
 using Tags = std::map<std::string, std::string>;
 
+/// How a grid of hazard classes describes itself, so that it is not taken for arrivals.
+inline constexpr const char* kHazardClassLabel = "hazard class";
+
 /// For the arrivals of a study that ran for so many seconds, and had those findings.
 [[nodiscard]] Tags hazard_tags(const Findings& findings, double until);
 

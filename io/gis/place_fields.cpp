@@ -207,7 +207,7 @@ void read_arrivals(PlaceTable& table, std::span<text::Decimals> decimals,
   if (std::ranges::count_if(names, is_arrival) != 1) {
     throw InputError(
         fmt::format("--hazard: areas need one field such as arrival_min, or --hazard-at for all; "
-                    "theirs are: {}",
+                    "theirs are: {}; from mulbul's own hazards, give arrival.tif",
                     list_fields(table.fields)));
   }
   Column& column = table.fields.columns[std::ranges::find_if(names, is_arrival) - names.begin()];

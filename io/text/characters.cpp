@@ -92,7 +92,7 @@ std::string_view trim_unseen(std::string_view text) {
   return text.substr(0, seen);
 }
 
-std::string as_seen(std::string_view text) {
+std::string printable(std::string_view text) {
   std::string seen;
   for (std::string_view odd; !(odd = find_unprintable(text)).empty();) {
     seen.append(text.begin(), odd.begin());
@@ -104,8 +104,10 @@ std::string as_seen(std::string_view text) {
     }
     text = odd.substr(std::max<std::size_t>(1, character.size()));
   }
-  return std::string(trim_unseen(seen.append(text)));
+  return seen.append(text);
 }
+
+std::string as_seen(std::string_view text) { return std::string(trim_unseen(printable(text))); }
 
 std::string_view find_not_utf8(std::string_view text) {
   return {utf8::find_invalid(std::ranges::find_if_not(text, is_ascii), text.end()), text.end()};

@@ -26,8 +26,10 @@ constexpr std::string_view trim(std::string_view text) {
 /// Also without the spaces and marks that pasted text brings along unseen, such as U+00A0.
 std::string_view trim_unseen(std::string_view text);
 
-/// Trimmed, and as it looks: a line end, an odd space or a control character becomes a space, and
-/// a mark of no width goes. Every heading passes through this, so messages may quote them whole.
+/// As it looks: a line end, an odd space or a control character becomes a space, and a mark of no
+/// width goes. So a name from a user's file neither breaks a line nor commands the terminal.
+std::string printable(std::string_view text);
+/// The same, trimmed. Every heading passes through this, so messages may quote them whole.
 std::string as_seen(std::string_view text);
 
 /// Always at least one piece.

@@ -99,6 +99,12 @@ bool mentions(std::string_view heading, std::initializer_list<std::string_view> 
   });
 }
 
+bool names_heads(std::string_view heading) {
+  return lower_case(heading) == "pop" ||
+         mentions(heading,
+                  {"people", "persons", "residents", "inhabitants", "occupants", "population"});
+}
+
 std::string squeezed(std::string_view heading) {
   std::string letters = lower_case(heading);
   std::erase_if(letters, [](char c) {

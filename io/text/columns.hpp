@@ -19,6 +19,9 @@ std::string squeezed(std::string_view heading);
 /// Whether it has any of the words, which are in lower case, in it.
 bool mentions(std::string_view heading, std::initializer_list<std::string_view> words);
 
+/// Whether it looks like that of a column of head counts.
+bool names_heads(std::string_view heading);
+
 /// The unit that a heading such as "start (min)" or "speed_km_h" ends in, in metres and seconds.
 std::optional<double> unit_in(std::string_view heading, Dimension dimension);
 

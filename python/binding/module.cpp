@@ -80,6 +80,7 @@ void bind_units(nb::module_& module) {
   module.def("parse_time", [](std::string_view time, std::string_view what) {
     return text::parse_quantity(time, text::Dimension::time, what);
   });
+  module.def("names_heads", text::names_heads);
   module.def("unit_in_heading", [](std::string_view heading, std::string_view stem) {
     const auto dimension = stem == "speed" ? text::Dimension::speed : text::Dimension::time;
     const std::optional<double> unit = text::unit_after(heading, stem, dimension);

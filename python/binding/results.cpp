@@ -22,7 +22,11 @@ using Scales = std::map<std::string, std::pair<double, double>>;
 
 std::string words_for(const Finding& finding, const Scales& scales,
                       const std::optional<PlainFrame>& frame) {
-  Vocabulary vocabulary{.extent = frame ? frame_of(*frame).describe_extent() : ""};
+  Vocabulary vocabulary;
+  if (frame) {
+    vocabulary.frame = frame_of(*frame);
+    vocabulary.extent = vocabulary.frame.describe_extent();
+  }
   for (const auto& [input, scale] : scales)
     vocabulary.inputs[input] = {input, scale.first, scale.second};
   return describe(finding, vocabulary);

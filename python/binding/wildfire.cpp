@@ -167,6 +167,7 @@ void bind_wildfire(nb::module_& module) {
       .def_static("of", make_landscape)
       .def("burn", burn, any, any, maybe, any, any, any, any, any, any, maybe, any, any, any);
   module.def("hazard_tags", hazard_tags);
+  module.attr("hazard_class_label") = kHazardClassLabel;
   module.def("pond_tags", pond_tags);
   module.def("read_weather", read_weather);
   module.def("read_moisture", read_moisture);

@@ -16,6 +16,7 @@ _Convert: TypeAlias = Callable[[float, float], tuple[float, float]]
 _Crs: TypeAlias = tuple[float, float, float, _Convert | None]
 _Routes: TypeAlias = list[tuple[_Wholes, float] | None]
 
+hazard_class_label: str
 version: str
 walking_speed: float
 
@@ -397,6 +398,7 @@ def evacuate(
     threads: int,
     /,
 ) -> tuple[Evacuation, list[float], float, list[Finding]]: ...
+def names_heads(heading: str, /) -> bool: ...
 def unit_in_heading(heading: str, stem: str, /) -> float | None: ...
 @final
 class NetworkOptions:

@@ -144,6 +144,12 @@ def crowd_options(
         raise TypeError("delays must be a mulbul.Series of times, and the share that has left")
     if weight is not None:
         people.places.set_heads(own_numbers(people, weight, "weight", "people"))
+    elif people.layer is not None:
+        for field in filter(_core.names_heads, map(str, people.layer.columns)):
+            note(
+                f"each place counts as one person; if its field {field!r} has head counts, pass "
+                "that as weight"
+            )
 
     def listed(places: Located, name: str, stem: str = "") -> list[float]:
         if (given := asked[name]) is None:

@@ -74,6 +74,11 @@ def _unit_of(hazard: Raster) -> float:
             "hazard must hold arrival times, and not booleans; "
             "for one that is there from the start, pass numpy.where(hazard, 0, numpy.inf)"
         )
+    if hazard.attrs.get("long_name") == _core.hazard_class_label:
+        raise ValueError(
+            "hazard holds classes, which say how bad it is; pass when it comes, as "
+            "Inundation.arrival does"
+        )
     unit = _core.seconds_in(hazard.unit if hazard.has_unit else "s")
     if unit is None:
         raise ValueError(

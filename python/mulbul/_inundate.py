@@ -146,13 +146,16 @@ def inundate(
         while run.next_record() is not None:
             frames += [raster.result(run.depth(), "depth", "m")] if every else []
         findings += wording.report(run.findings()[len(told) :])
+    classes = raster.result(run.hazard(), "hazard", None, 255)
+    if raster.labelled is not None:
+        classes.attrs["long_name"] = _core.hazard_class_label
     return Inundation(
         depth=raster.result(run.depth(), "depth", "m"),
         frames=tuple(frames),
         peak_depth=raster.result(run.peak_depth(), "peak_depth", "m"),
         peak_speed=raster.result(run.peak_speed(), "peak_speed", "m/s"),
         arrival=raster.hazard(run.arrival(), _core.hazard_tags(run.findings(), until)),
-        hazard=raster.result(run.hazard(), "hazard", None, 255),
+        hazard=classes,
         gauges=structured(run.gauges(), None),
         balance=structured(run.balance(), None),
         buildings=Tables(raster, town.has_layer).table(run.buildings(), town.buildings.layer),

@@ -257,6 +257,12 @@ def test_a_start_in_the_unit_of_its_heading(floor, heading):
     assert mulbul.spread(floor, layer([point(0, 0)], **{heading: [2]}))[0, 0] == 120
 
 
+def test_a_field_of_head_counts_that_is_not_read_is_named(floor):
+    with pytest.warns(mulbul.Note) as notes:
+        mulbul.escape(floor, (0, 0), people=layer([point(1, 1)], Residents=[4]))
+    assert any("'Residents' has head counts" in str(note.message) for note in notes)
+
+
 def test_people_from_blank_coordinates_are_unplaced(floor):
     shapes = gpd.points_from_xy([X + 2.5, np.nan, X + 2.5], [Y - 0.5, np.nan, np.nan])
     with pytest.warns(mulbul.Note) as notes:

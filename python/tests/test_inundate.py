@@ -47,6 +47,13 @@ def test_escape_is_told_that_a_floods_arrivals_are_of_ponds():
         mulbul.escape(1, "edge", hazard=arrival)
 
 
+def test_escape_refuses_hazard_classes_for_arrivals():
+    valley = rioxarray.open_rasterio(ROOT / "examples/valley.asc").assign_attrs(units="m")
+    run = mulbul.inundate(valley, 10, storm=mulbul.Storm.steady(1e-5, 60), **CLOSED)
+    with pytest.raises(ValueError, match="holds classes"):
+        mulbul.escape(1, "edge", hazard=run.hazard)
+
+
 def test_findings_come_as_notes():
     with pytest.warns(mulbul.Note) as notes:
         run = mulbul.inundate(FLAT, 10, storm=mulbul.Storm.steady(1e-5, 60))

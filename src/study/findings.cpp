@@ -242,17 +242,19 @@ constexpr std::array kWordings{
             "does it leave into nodata"},
     Wording{MULBUL_KIND(water_at_edge),
             "{size} m³ leave by open edges straight from the starting water or the sea, or near an "
-            "inflow, the most at {cell}; if they should not, leave that edge out of <open_edges>"},
-    Wording{
-        MULBUL_KIND(edge_holds_water),
-        "water ponds against an open edge in {cells}, such as {cell}, since the ground does not "
-        "fall toward it; if it should run on, end the map where the ground falls"},
-    Wording{
-        MULBUL_KIND(water_at_nodata),
-        "the flood meets nodata in {cells}, such as {cell}; nodata drains it if that reaches open "
-        "edges, and else dams it, so ground beyond may show as dry; fill in any that is a gap"},
+            "inflow, the most at {cell}{on_map}; if they should not, leave that edge out of "
+            "<open_edges>"},
+    Wording{MULBUL_KIND(edge_holds_water),
+            "water ponds against an open edge in {cells}, such as {cell}{on_map}, since the ground "
+            "does not "
+            "fall toward it; if it should run on, end the map where the ground falls"},
+    Wording{MULBUL_KIND(water_at_nodata),
+            "the flood meets nodata in {cells}, such as {cell}{on_map}; nodata drains it if that "
+            "reaches open "
+            "edges, and else dams it, so ground beyond may show as dry; fill in any that is a gap"},
     Wording{MULBUL_KIND(unsafe_but_shallow),
-            "the water is above hazard class H1 but never arrives in {cells}, such as {cell}; to "
+            "the water is above hazard class H1 but never arrives in {cells}, such as "
+            "{cell}{on_map}; to "
             "count those, lower <deeper_than>"},
     Wording{
         MULBUL_KIND(water_on_nodata),
@@ -279,12 +281,13 @@ constexpr std::array kWordings{
             "flood later; raise <until>"},
     Wording{MULBUL_KIND(ends_early), "the run ends before the worst of {places}; raise <until>"},
     Wording{MULBUL_KIND(short_steps),
-            "steps are as short as {value:.2g} s, for very deep or fast water at {cell}; if the "
+            "steps are as short as {value:.2g} s, for very deep or fast water at {cell}{on_map}; "
+            "if the "
             "terrain has a spike or a pit there, mend it"},
-    Wording{
-        MULBUL_KIND(step_collapsed),
-        "the time step has collapsed to {value:.2g} s at {cell}; look there for a spike or a pit "
-        "in the terrain, a roughness of 0, or too much water for so few cells"},
+    Wording{MULBUL_KIND(step_collapsed),
+            "the time step has collapsed to {value:.2g} s at {cell}{on_map}; look there for a "
+            "spike or a pit "
+            "in the terrain, a roughness of 0, or too much water for so few cells"},
     Wording{MULBUL_KIND(no_water),
             "there is no water before <until>; give rain, an <inflow>, a <sea> that covers some "
             "ground, or starting <water>"},
@@ -362,9 +365,10 @@ constexpr std::array kWordings{
             "roads, towns, breaks and other ground that does not burn stop the fire here and have "
             "no arrival, though flames beside them can kill and embers cross them; take none of it "
             "for a refuge"},
-    Wording{MULBUL_KIND(fire_at_nodata),
-            "the fire stops at nodata in {input}, as at {cell}, so ground beyond may show as "
-            "unburnt; fill in any that is a gap"},
+    Wording{
+        MULBUL_KIND(fire_at_nodata),
+        "the fire stops at nodata in {input}, as at {cell}{on_map}, so ground beyond may show as "
+        "unburnt; fill in any that is a gap"},
     Wording{MULBUL_KIND(unknown_fuels),
             "{input}: no fuel model has the number {places}; the standard ones are 1 to 13 and "
             "Scott and Burgan's 101 to 204, and 91 to 99 do not burn; define others in "
@@ -505,6 +509,12 @@ std::string list_places(const Finding& finding, bool flags) {
   return listed(moves);
 }
 
+std::string coordinates_of(Cell cell, const Frame& frame) {
+  if (!frame.transform) return "";
+  const Point centre = frame.centre(cell);
+  return fmt::format(" (x {:.9g}, y {:.9g})", centre.x, centre.y);
+}
+
 std::string people(double heads) { return readable(heads) + (heads == 1 ? " person" : " people"); }
 
 std::string larger_snap(double needed, bool flags) {
@@ -619,7 +629,8 @@ std::string describe(const Finding& finding, const Vocabulary& vocabulary) {
       fmt::arg("other", option_of(listed(finding.places), flags)),
       fmt::arg("places", list_places(finding, flags)),
       fmt::arg("cell", fmt::format("column {}, row {}", cell.column, cell.row)),
-      fmt::arg("count", finding.count), fmt::arg("cells", counted(finding.count, "cell")),
+      fmt::arg("on_map", coordinates_of(cell, vocabulary.frame)), fmt::arg("count", finding.count),
+      fmt::arg("cells", counted(finding.count, "cell")),
       fmt::arg("open_cells", counted(finding.count, "open cell")),
       fmt::arg("who", finding.heads > 0 ? people(finding.heads) + " " : ""),
       fmt::arg("larger_snap", larger_snap(finding.needed, flags)),

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -217,6 +218,17 @@ def test_what_may_be_too_hopeful_is_told():
     rock = np.where(np.arange(60) < 5, 99, 1)
     assert "ignitions_without_fuel" in kinds(*MOIST, *LIT, "--from", at(1, 1, 30), fuel=rock)
     assert "fire_at_nodata" in kinds(*MOIST, *LIT, "--nodata", "99", fuel=rock)
+
+
+def test_a_cell_to_look_at_is_given_with_its_coordinates():
+    fuel = np.ones((41, 60), np.int16)
+    fuel[20, 30] = 99
+    fuel = write("fuel.tif", fuel, size=30, epsg=None)
+    found = findings_in(summary("wildfire", fuel, "out", *MOIST, *LIT, "--nodata=99"))
+    words = r"column (\d+), row (\d+) \(x ([\d.]+), y ([\d.]+)\)"
+    column, row, x, y = map(float, re.search(words, found["fire_at_nodata"]["message"]).groups())
+    assert max(abs(column - 30), abs(row - 20)) <= 1
+    assert f"{x},{y}" == at(column, row, 30)
 
 
 @pytest.mark.parametrize(

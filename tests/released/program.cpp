@@ -573,14 +573,17 @@ void words() {
                         .size = 0,
                         .heads = 0,
                         .needed = 0};
-  const Vocabulary own{
-      .flags = true, .inputs = {{"dem", {.name = "a.tif", .scale = 1, .offset = 0}}}, .extent = ""};
+  const Vocabulary own{.flags = true,
+                       .inputs = {{"dem", {.name = "a.tif", .scale = 1, .offset = 0}}},
+                       .extent = "",
+                       .frame = {}};
   CHECK(name_of(stranded) == "stranded" && is_warning(still_rising) && !is_warning(moved));
   CHECK(!describe(finding, own).empty() && Refusal(finding).what() == describe(finding));
   CHECK(Refusal(finding).finding().count == 2 &&
         throws<InputError>([&] { throw Refusal(finding); }));
   const Tags tags = hazard_tags({{.kind = still_burning}}, 60);
   CHECK(has(check_hazard_tags(tags), hazard_cut_short));
+  CHECK(std::string_view(kHazardClassLabel) == "hazard class");
   CHECK(has(check_hazard_tags(pond_tags()), hazard_leaves_out));
 
   CHECK(readable(1234) == "1,234" && readable_time(45) == "45 s" && round_time(4) == 5);
@@ -985,6 +988,7 @@ void evacuations() {
     Findings findings;
     const Placed placed = site.place({door}, "exits", findings, role);
     CHECK(placed.places.at(0).cell() == door.cell() && placed.unplaced.empty());
+    CHECK(placed.houses.empty());
   }
   const SpreadStudy walk = study_spread(
       site, {hall}, SpreadStudyOptions{.to = {door}, .routes = true, .until = 60, .execution = {}});
