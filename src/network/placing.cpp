@@ -61,6 +61,7 @@ std::string label_of(const MapPlaces& places, std::size_t index) {
 Geometry shapes_on(const Frame& frame, const MapPlace& place) {
   Geometry shapes = place.geometry;
   for (Shape& shape : shapes) {
+    rein_in(shape, frame);
     std::erase_if(shape.rings, [](const Ring& ring) {
       return ring.empty() || !std::ranges::all_of(ring, is_finite);
     });

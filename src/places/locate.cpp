@@ -1,7 +1,5 @@
 #include "src/places/locate.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <numeric>
 
@@ -80,20 +78,6 @@ Bounds reach_of(const Frame& frame) {
   constexpr double kCells = 0x1p20;
   return {{-kCells, -kCells},
           {static_cast<double>(frame.columns) + kCells, static_cast<double>(frame.rows) + kCells}};
-}
-
-/// With no finite vertex it is nowhere, but with only some there is no telling what it covers.
-void check_vertices(const Shape& shape) {
-  const auto is_placed = [](Point point) {
-    return std::isfinite(point.x) && std::isfinite(point.y);
-  };
-  for (const Ring& ring : shape.rings) {
-    const auto placed = std::ranges::find_if(ring, is_placed);
-    if (placed == ring.end() || std::ranges::all_of(ring, is_placed)) continue;
-    throw InputError(fmt::format(
-        "the shape through x {:.9g}, y {:.9g} has a vertex that is infinite or no number",
-        placed->x, placed->y));
-  }
 }
 
 /// The cells of a shape's outline in a margin around the grid.
@@ -197,10 +181,7 @@ Shape::Kind kind_of(const Geometry& geometry) {
 }
 
 void move_onto_grid(Shape& shape, const Frame& frame) {
-  constexpr double kHuge =
-      1e100;  // so that no step overflows, as from a box of the largest numbers
-  check_vertices(shape);
-  clip(shape, {{-kHuge, -kHuge}, {kHuge, kHuge}});
+  rein_in(shape, frame);
   wrap(shape, frame);
   // A corner meant to lie on a cell's side must not touch the next cell by a rounding.
   const auto snapped = [](double at) {

@@ -1,5 +1,7 @@
 #include "src/places/wrap.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -51,6 +53,20 @@ void unwrap_outline(Ring& ring, double period, double pole) {
     ring.insert(ring.end(), {{ring.back().x, y}, {first.x, y}, first});
   } else if (box.most.x - box.least.x > period) {  // its copies would overlap, and cancel
     ring = clipped(std::move(ring), {box.least, {box.least.x + period, box.most.y}}, true);
+  }
+}
+
+/// With no finite vertex it is nowhere, but with only some there is no telling what it covers.
+void check_vertices(const Shape& shape) {
+  const auto is_placed = [](Point point) {
+    return std::isfinite(point.x) && std::isfinite(point.y);
+  };
+  for (const Ring& ring : shape.rings) {
+    const auto placed = std::ranges::find_if(ring, is_placed);
+    if (placed == ring.end() || std::ranges::all_of(ring, is_placed)) continue;
+    throw InputError(fmt::format(
+        "the shape through x {:.9g}, y {:.9g} has a vertex that is infinite or no number",
+        placed->x, placed->y));
   }
 }
 
@@ -106,6 +122,15 @@ void clip(Shape& shape, const Bounds& box) {
   for (Ring& ring : shape.rings)
     ring = clipped(std::move(ring), box, shape.kind == Shape::Kind::area);
   std::erase_if(shape.rings, [](const Ring& ring) { return ring.empty(); });
+}
+
+void rein_in(Shape& shape, const Frame& frame) {
+  constexpr double kFar = 1e11;  // past all the earth in any unit, and a metre keeps five digits
+  check_vertices(shape);
+  const auto [least, most] = extent_of(frame);
+  Shape near = shape;
+  clip(near, {{least.x - kFar, least.y - kFar}, {most.x + kFar, most.y + kFar}});
+  if (!near.rings.empty()) shape = std::move(near);
 }
 
 void unwrap(Shape& shape, double period, double pole) {

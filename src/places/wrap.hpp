@@ -27,6 +27,9 @@ Bounds extent_of(const Frame& frame);
 Ring clipped(Ring ring, const Bounds& box, bool is_closed);
 /// The same for each ring of a line or an area. Those that lie outside go.
 void clip(Shape& shape, const Bounds& box);
+/// Cuts off what is so far from the map that sums with it would overflow or lose the rest, unless
+/// that is all of it. Throws `InputError` if only some of a ring's vertices are finite.
+void rein_in(Shape& shape, const Frame& frame);
 
 /// Makes each edge of over three quarters of a turn take the short way. An outline that then goes
 /// round the earth is closed by way of the nearer pole, whose y is `pole` or its negative.

@@ -173,3 +173,18 @@ def test_at_seaside_the_network_lies_near_the_grid_on_fine_cells():
     scene += "--people", EXAMPLES / "seaside_people.csv", "--weight=residents", "--scatter"
     exact, drawn = (summary(*scene, how)["people"] for how in ("--network", "--cell-size=2m"))
     assert drawn["too_late"] == pytest.approx(exact["too_late"], rel=0.15)
+
+
+@pytest.mark.parametrize(
+    "shape", ["LINESTRING (120 F,120 -F)", "POLYGON ((90 90,F F,120 90,90 90))"]
+)
+def test_a_block_closes_the_same_road_however_far_its_vertices(shape):
+    Path("roads.csv").write_text("WKT;n\nLINESTRING (0 100,200 100);1\n")
+    study = "escape", "roads.csv", "out", "--network", "--exits=200,100", "--block=block.csv"
+
+    def outcomes(far):
+        Path("block.csv").write_text(f"WKT;n\n{shape.replace('F', far)};1\n")
+        return answer(*study, "--overwrite", "--only=roads")
+
+    assert outcomes("3.4e38") == outcomes("1.797e308") == outcomes("1e6")
+    assert "closed" in outcomes("1e6")
