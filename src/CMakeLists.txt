@@ -98,6 +98,7 @@ add_library(mulbul STATIC
   network/pieces.cpp
   network/placing.cpp
   places/beside.cpp
+  places/clip.cpp
   places/earth.cpp
   places/footprint.cpp
   places/frame.cpp

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "src/places/wrap.hpp"
+#include "src/places/clip.hpp"
 
 namespace mulbul {
 

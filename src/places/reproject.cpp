@@ -154,6 +154,7 @@ Shape Reprojection::convert(Shape shape) const {
     for (Ring& ring : shape.rings) std::ranges::transform(ring, ring.begin(), convert_point);
     return shape;
   }
+  detail::check_vertices(shape);
   const Point first = shape.rings[0][0];
   detail::unwrap(shape, period_, period_ / 4);
   // The far side of the earth may have no place in the map's CRS, or lie all round the map.

@@ -3,33 +3,16 @@
 
 #include <cmath>
 #include <span>
-#include <vector>
 
-#include "src/places/locate.hpp"
+#include "src/places/clip.hpp"
 
 namespace mulbul::detail {
-
-using Ring = std::vector<Point>;
-
-inline bool is_finite(Point point) { return std::isfinite(point.x + point.y); }
 
 /// The same meridian as `x`, on the turn that is nearest to `to`.
 inline double nearest_turn(double x, double to, double period) {
   return period > 0 && std::abs(to - x) > period / 2 ? x + period * std::round((to - x) / period)
                                                      : x;
 }
-
-Bounds bounds_of(std::span<const Point> points);
-/// On the map.
-Bounds extent_of(const Frame& frame);
-
-/// The part in `box`, whose sides may be infinite. Between two visits, it runs along those sides.
-Ring clipped(Ring ring, const Bounds& box, bool is_closed);
-/// The same for each ring of a line or an area. Those that lie outside go.
-void clip(Shape& shape, const Bounds& box);
-/// Cuts off what is so far from the map that sums with it would overflow or lose the rest, unless
-/// that is all of it. Throws `InputError` if only some of a ring's vertices are finite.
-void rein_in(Shape& shape, const Frame& frame);
 
 /// Makes each edge of over three quarters of a turn take the short way. An outline that then goes
 /// round the earth is closed by way of the nearer pole, whose y is `pole` or its negative.

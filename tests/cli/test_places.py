@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from maps import between, read, summary, write
+from maps import between, crs, read, summary, write
 from program import answer, refusal
 
 MAP = "type octile\nheight 1\nwidth 2\nmap\n..\n"
@@ -103,6 +103,8 @@ def test_a_shape_with_an_infinite_vertex_is_refused():
     assert "x 1, y 2 has a vertex that is infinite" in refusal(
         *spread_from("LINESTRING (1 2,3 1e999)")
     )
+    Path("from.prj").write_text(crs(32651).ExportToWkt())
+    assert "is infinite" in refusal(*spread_from("LINESTRING (1 2,3 1e999)"))
 
 
 def test_each_kind_of_shape_is_read_to_its_end():
