@@ -12,7 +12,8 @@ Deflater::Deflater() : tables_(ISAL_DEF_LVL2_DEFAULT) {}
 std::vector<std::uint8_t> Deflater::operator()(std::span<const std::uint8_t> bytes) {
   // What does not compress is stored, at five bytes more for each 64 kB.
   room_.resize(bytes.size() + bytes.size() / 1024 + 1024);
-  const auto stream = std::make_unique_for_overwrite<isal_zstream>();
+  // Zeroed, since ISA-L 2.30 leaves the window's size as it finds it.
+  const auto stream = std::make_unique<isal_zstream>();
   isal_deflate_stateless_init(stream.get());
   stream->level = 2;  // no slower than 1
   stream->level_buf = tables_.data();

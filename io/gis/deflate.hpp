@@ -14,7 +14,8 @@ class Deflater {
  public:
   Deflater();
 
-  /// A zlib stream of under 4 GiB of `bytes`.
+  /// A zlib stream of under 4 GiB of `bytes`. ISA-L hashes an address into its first match, so
+  /// about one run in 30,000 packs the same bytes a little differently.
   std::vector<std::uint8_t> operator()(std::span<const std::uint8_t> bytes);
 
  private:

@@ -100,7 +100,7 @@ void DeflatedTiles::write(std::size_t first, std::size_t count,
           {predict != nullptr ? predicted.data() : reinterpret_cast<std::uint8_t*>(cells.data()),
            bytes});
 
-      // In order, so that the file is the same on any number of threads.
+      // In order, so that the file is laid out alike on any number of threads.
       const std::scoped_lock lock(mutex);
       waiting[i] = std::move(tile);
       for (; written < count && !waiting[written].empty(); ++written) {

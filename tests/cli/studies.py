@@ -117,13 +117,22 @@ class Town:
             csv.writer(file).writerows([headings, *rows])
 
 
+def held_in(path):
+    """Without what differs between like runs: digests, a GeoPackage's times, and rarely packing."""
+    if path.name == ".written-by-mulbul":
+        return b"record"
+    if path.suffix in (".tif", ".png"):
+        dataset = gdal.Open(str(path))
+        return gdal.Info(dataset, showFileList=False), dataset.ReadRaster()
+    return re.sub(rb"\d{4}-\d\d-\d\dT[\d:.]{12}Z", b"", path.read_bytes())
+
+
 def contents(folder, *, but_hidden_folders=False):
-    """By name. What differs between like runs is blanked: a GeoPackage's times, and the digests."""
+    """By name."""
     found = {}
     for path in Path(folder).iterdir():
         if path.is_file():
-            held = b"record" if path.name == ".written-by-mulbul" else path.read_bytes()
-            found[path.name] = re.sub(rb"\d{4}-\d\d-\d\dT[\d:.]{12}Z", b"", held)
+            found[path.name] = held_in(path)
         elif not but_hidden_folders:
             found[path.name] = None
     return found

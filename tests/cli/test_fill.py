@@ -73,10 +73,13 @@ def test_deflated_tiles_hold_what_gdal_writes_plainly(kind):
     dem = write("dem.tif", cells.astype(kind))
     answer("fill", dem, "plain.tif", "--depth", "plain_depth.tif", "--compress", "none")
     answer("fill", dem, "packed.tif", "--depth", "packed_depth.tif")
-    answer("fill", dem, "alone.tif", "--threads", 1)
     assert_equal(read("packed.tif"), read("plain.tif"))
     assert_equal(read("packed_depth.tif"), read("plain_depth.tif"))
-    assert Path("alone.tif").read_bytes() == Path("packed.tif").read_bytes()
+    # In order, whichever thread ends first.
+    packed = Raster("packed.tif").dataset
+    tiles = [f"BLOCK_OFFSET_{column}_{row}" for row in range(2) for column in range(10)]
+    offsets = [int(packed.GetRasterBand(1).GetMetadataItem(tile, "TIFF")) for tile in tiles]
+    assert offsets == sorted(offsets)
 
 
 @pytest.mark.parametrize(

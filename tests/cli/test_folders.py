@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from maps import at, read, summary, write
 from program import answer, refusal, run
+from studies import held_in
 
 RECORD = ".written-by-mulbul"
 FLOOD = ["flood", "dem.tif", "out"]
@@ -169,7 +170,7 @@ def test_only_writes_the_same_files_and_summary(whole):
         assert totals("--only", stem) == expected
         assert listing() == {name for name in names if name.startswith(stem + ".")}
         for name in listing() - {"report.html", "ponds.gpkg", "routes.gpkg"}:  # they are stamped
-            assert Path("out", name).read_bytes() == Path("whole", name).read_bytes()
+            assert held_in(Path("out", name)) == held_in(Path("whole", name))
         shutil.rmtree("out")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from maps import at, write, write_features
-from program import EXAMPLES, MULBUL, SANITIZED, answer, limit_memory, peak_bytes, run, slow
+from program import BUILD, EXAMPLES, MULBUL, SANITIZED, answer, limit_memory, peak_bytes, run, slow
 from studies import STUDIES, Town, contents, each_study
 
 pytestmark = [
@@ -194,3 +194,11 @@ def test_a_cap_that_leaves_no_room_to_start(loaded):
             if done.returncode not in {0, NOT_LOADED}:
                 assert done.returncode in {2, 3}
                 assert re.match(r"mulbul: .*memory", done.stderr)
+
+
+@slow
+@pytest.mark.parametrize("study", STUDIES)
+def test_no_study_reads_memory_that_it_has_not_set(study):
+    """The sanitizers cannot see this, nor into other libraries."""
+    maps = BUILD / "libexec/mulbul/mulbul-maps"
+    answer("--quiet", "--error-exitcode=99", maps, *Town(31).command(study), program="valgrind")

@@ -118,6 +118,10 @@ def test_progress_shows_on_a_terminal_only():
     assert held_up(subprocess.PIPE) == b""
 
 
+def sizes_in(folder):
+    return [path.stat().st_size for path in Path(folder).iterdir()]
+
+
 def rerun(study):
     """A command, and what it writes. `out` is left with what it wrote of a smaller town."""
     os.mkdir("smaller")
@@ -133,8 +137,8 @@ def rerun(study):
 
 @each_study("inundate", "wildfire")
 def test_a_limit_on_a_files_size_loses_nothing(study):
-    command, whole = rerun(study)
-    earlier, most = contents("out"), max(map(len, whole.values())) // 2
+    command, _ = rerun(study)
+    earlier, most = contents("out"), max(sizes_in("whole")) // 2
     done = run(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)))
     assert done.returncode == 3
     assert re.match(r"mulbul: \S*out/\S+: cannot write: ", done.stderr)
@@ -156,7 +160,7 @@ def test_a_disk_that_fills_at_each_file_in_turn(study):
     earlier, page = contents("out"), resource.getpagesize()
     os.rename("out", "earlier")
     os.mkdir("out")
-    taken = sum(-(-len(held) // page) for held in earlier.values())
+    taken = sum(-(-size // page) for size in sizes_in("earlier"))
     sizes = (-(-path.stat().st_size // page) for path in in_order_written("whole"))
     ends = list(accumulate(sizes, initial=taken))
     pages = {end + more for end in ends for more in (-1, 0, 1)} - {taken - 1} | {2 * ends[-1]}
