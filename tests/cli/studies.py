@@ -123,7 +123,7 @@ def held_in(path):
         return b"record"
     if path.suffix in (".tif", ".png"):
         dataset = gdal.Open(str(path))
-        return gdal.Info(dataset, showFileList=False), dataset.ReadRaster()
+        return gdal.Info(dataset).replace(str(path), ""), dataset.ReadRaster()
     return re.sub(rb"\d{4}-\d\d-\d\dT[\d:.]{12}Z", b"", path.read_bytes())
 
 
