@@ -96,7 +96,7 @@ def test_a_shape_takes_the_same_cells_however_far_its_vertices(shape):
 
 
 def test_a_sliver_to_a_far_vertex_ends():
-    answer(*spread_from("POLYGON ((1 0,5 5.5e50,1 1))"), timeout=60)
+    answer(*spread_from("POLYGON ((1 3.5,4 -1e30,1 3))"), timeout=60)
 
 
 def test_a_shape_with_an_infinite_vertex_is_refused():
