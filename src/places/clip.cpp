@@ -76,6 +76,7 @@ void clip(Shape& shape, const Bounds& box) {
 void rein_in(Shape& shape, const Frame& frame) {
   constexpr double kFar = 1e11;  // far past the earth's size, yet rounding there is only 1e-5
   check_vertices(shape);
+  if (shape.kind == Shape::Kind::point) return;  // there may be millions, and none needs the copy
   const auto [least, most] = extent_of(frame);
   Shape near = shape;
   clip(near, {{least.x - kFar, least.y - kFar}, {most.x + kFar, most.y + kFar}});

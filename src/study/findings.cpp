@@ -246,16 +246,14 @@ constexpr std::array kWordings{
             "<open_edges>"},
     Wording{MULBUL_KIND(edge_holds_water),
             "water ponds against an open edge in {cells}, such as {cell}{on_map}, since the ground "
-            "does not "
-            "fall toward it; if it should run on, end the map where the ground falls"},
+            "does not fall toward it; if it should run on, end the map where the ground falls"},
     Wording{MULBUL_KIND(water_at_nodata),
             "the flood meets nodata in {cells}, such as {cell}{on_map}; nodata drains it if that "
-            "reaches open "
-            "edges, and else dams it, so ground beyond may show as dry; fill in any that is a gap"},
+            "reaches open edges, and else dams it, so ground beyond may show as dry; fill in any "
+            "that is a gap"},
     Wording{MULBUL_KIND(unsafe_but_shallow),
             "the water is above hazard class H1 but never arrives in {cells}, such as "
-            "{cell}{on_map}; to "
-            "count those, lower <deeper_than>"},
+            "{cell}{on_map}; to count those, lower <deeper_than>"},
     Wording{
         MULBUL_KIND(water_on_nodata),
         "{input} has water in {cells} where the terrain has no height, so that is left out; give "
@@ -282,12 +280,10 @@ constexpr std::array kWordings{
     Wording{MULBUL_KIND(ends_early), "the run ends before the worst of {places}; raise <until>"},
     Wording{MULBUL_KIND(short_steps),
             "steps are as short as {value:.2g} s, for very deep or fast water at {cell}{on_map}; "
-            "if the "
-            "terrain has a spike or a pit there, mend it"},
+            "if the terrain has a spike or a pit there, mend it"},
     Wording{MULBUL_KIND(step_collapsed),
             "the time step has collapsed to {value:.2g} s at {cell}{on_map}; look there for a "
-            "spike or a pit "
-            "in the terrain, a roughness of 0, or too much water for so few cells"},
+            "spike or a pit in the terrain, a roughness of 0, or too much water for so few cells"},
     Wording{MULBUL_KIND(no_water),
             "there is no water before <until>; give rain, an <inflow>, a <sea> that covers some "
             "ground, or starting <water>"},
